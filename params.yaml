@@ -1,0 +1,88 @@
+# Every choice and seed. Top-level keys follow the stages; docs/parameters.md explains each key.
+
+ingest: {}
+
+folds:
+  dissertation:
+    bases: [liver, pima, sonar, blood, ionosphere, cancer, infant-mortality]
+    repeats: 10
+    folds: 10
+    seed: 2013
+  pruning:
+    bases: [autos, balance-scale, breast-w, car, colic, credit-a, credit-g, diabetes, ecoli, flags, glass,
+            hayes-roth, heart-c, ionosphere, iris, labor, segment, sonar, soybean, tic-tac-toe, vehicle, vote,
+            wine, zoo]
+    repeats: 1
+    folds: 10
+    seed: 2013
+  beyond:
+    enabled: false
+    bases: [liver, pima, sonar, blood, ionosphere, cancer, infant-mortality, autos, balance-scale, breast-w,
+            car, colic, credit-a, credit-g, diabetes, ecoli, flags, glass, hayes-roth, heart-c, iris, labor,
+            segment, soybean, tic-tac-toe, vehicle, vote, wine, zoo]
+    repeats: 1
+    repeats_by_base: {liver: 10, pima: 10, sonar: 10, blood: 10, ionosphere: 10, cancer: 10}
+    folds: 10
+    seed: 2013
+  own: # `comite add` puts your tables here
+    bases: []
+    repeats: 3
+    folds: 10
+    seed: 2013
+
+pools:
+  dissertation:
+    rotated: {n_members: 36, n_folds: 2, train_on: rest}
+    bagged: {n_members: 36}
+    tree: {confidence: 0.25, min_leaf: 2}
+  pruning:
+    bagged: {n_members: 200}
+    tree: {confidence: 0.25, min_leaf: 2}
+  beyond:
+    rotated: {n_members: 36, n_folds: 2, train_on: rest}
+    bagged: {n_members: 36}
+  own:
+    rotated: {n_members: 36, n_folds: 2, train_on: rest}
+    bagged: {n_members: 36}
+
+tune:
+  dissertation: {k: [5, 10, 15], tuning: leave-one-out, max_queries: 5000}
+  beyond: {k: [5, 10, 15]}
+  own: {k: [5, 10, 15]}
+
+evaluate:
+  proposed:
+    dissertation: {methods: [proposed], fusion: vote, metric: euclidean}
+    beyond: {methods: [proposed]}
+    own: {methods: [proposed]}
+  knora:
+    dissertation: {methods: [knora-u-w, knora-u, knora-e, knora-e-w], fusion: vote, metric: euclidean}
+    beyond: {methods: [knora-u-w]}
+    own: {methods: [knora-u-w]}
+  selectors:
+    dissertation:
+      methods: [ola, lca, a-priori, a-posteriori, mcb, des-fa, oracle]
+      fusion: vote
+      metric: euclidean
+    beyond: {methods: [meta-des]}
+  ablation:
+    dissertation: {methods: [dynamic-cut, static-cut, prefix-oracle]}
+  epr:
+    dissertation: {methods: [epr-cg], size: 11, rows: training}
+    pruning:
+      methods: [epr-cg, epr-ic, epr-uwa, epr-com, epr-con, forward-cg, backward-cg, forward-ic, backward-ic]
+      size: 31
+      rows: training
+    beyond: {methods: [epr-cg], size: 11}
+    own: {methods: [epr-cg], size: 11}
+  baselines:
+    dissertation: {methods: [bagging, stacking, random-forest, adaboost], n_members: 36}
+    pruning: {methods: [bagging]}
+    beyond: {methods: [bagging, random-forest-500, extra-trees-500, histogram-boosting, svm]}
+    own: {methods: [bagging, random-forest, adaboost]}
+  auto:
+    beyond: {methods: [auto, auto-no-selection]}
+    own: {methods: [auto]}
+
+report:
+  alpha: 0.05

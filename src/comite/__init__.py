@@ -1,0 +1,21 @@
+"""Committees of classifiers: pools, dynamic selection and pruning, as scikit-learn estimators."""
+
+from importlib import import_module
+from typing import Any
+
+# Names load on first use, so that a command pays only for the libraries that it needs.
+_NAMES = {
+    "bases.table": ["read_table"],
+}
+_MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}
+__all__ = sorted(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'comite' has no attribute {name!r}")
+    return getattr(import_module(f"comite.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
