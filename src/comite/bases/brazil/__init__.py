@@ -1,0 +1,1 @@
+"""The infant-mortality base, built by a recipe from IBGE, DATASUS and PNUD exports."""
