@@ -1,6 +1,42 @@
 # Every choice and seed. Top-level keys follow the stages; docs/parameters.md explains each key.
 
-ingest: {}
+ingest:
+  liver: {file: data/raw/six/bupa.data, header: 0, names: [mcv, alkphos, sgpt, sgot, gammagt, drinks, selector]}
+  pima:
+    file: data/raw/six/pima-indians-diabetes.data
+    header: 0
+    names: [pregnancies, glucose, pressure, skin, insulin, bmi, pedigree, age, diabetes]
+  sonar: {file: data/raw/six/sonar.all-data, header: 0}
+  blood: {file: data/raw/six/transfusion.data, names: [recency, frequency, monetary, time, donated]}
+  ionosphere: {file: data/raw/six/ionosphere.data, header: 0}
+  cancer:
+    file: data/raw/six/breast-cancer-wisconsin.data
+    header: 0
+    names: [id, thickness, size, shape, adhesion, epithelial, nuclei, chromatin, nucleoli, mitoses, diagnosis]
+    id: id
+  infant-mortality: {recipe: recipes/infant-mortality.yaml}
+  autos: {file: data/raw/twenty-four/autos.arff}
+  balance-scale: {file: data/raw/twenty-four/balance-scale.arff}
+  breast-w: {file: data/raw/twenty-four/breast-w.arff}
+  car: {file: data/raw/twenty-four/car.arff}
+  colic: {file: data/raw/twenty-four/colic.arff}
+  credit-a: {file: data/raw/twenty-four/credit-a.arff}
+  credit-g: {file: data/raw/twenty-four/credit-g.arff}
+  diabetes: {file: data/raw/twenty-four/diabetes.arff}
+  ecoli: {file: data/raw/twenty-four/ecoli.arff}
+  flags: {file: data/raw/twenty-four/flags.arff}
+  glass: {file: data/raw/twenty-four/glass.arff}
+  hayes-roth: {file: data/raw/twenty-four/hayes-roth.arff}
+  heart-c: {file: data/raw/twenty-four/heart-c.arff}
+  iris: {file: data/raw/twenty-four/iris.arff}
+  labor: {file: data/raw/twenty-four/labor.arff}
+  segment: {file: data/raw/twenty-four/segment.arff}
+  soybean: {file: data/raw/twenty-four/soybean.arff}
+  tic-tac-toe: {file: data/raw/twenty-four/tic-tac-toe.arff}
+  vehicle: {file: data/raw/twenty-four/vehicle.arff}
+  vote: {file: data/raw/twenty-four/vote.arff}
+  wine: {file: data/raw/twenty-four/wine.arff}
+  zoo: {file: data/raw/twenty-four/zoo.arff}
 
 folds:
   dissertation:

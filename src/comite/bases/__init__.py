@@ -1,0 +1,1 @@
+"""Bases: reading tables from files, and checking them against expectations."""

@@ -1,0 +1,36 @@
+"""How a file becomes a base: the model of `ingest.<base>` in params.yaml. Loads no heavy library."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, NonNegativeInt
+
+LABEL = "class"
+# A base's name becomes part of paths, on file systems that may ignore letter case.
+BASE_NAME = r"[a-z0-9][a-z0-9_-]{0,63}"
+
+Mark = Literal[".", ","]
+
+
+class Reading(BaseModel):
+    """What to tell the reader where a file does not speak for itself."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    encoding: str | None = None
+    separator: str | None = None
+    sheet: str | None = None
+    header: NonNegativeInt | None = None  # the row that names the columns; 0 if none does
+    names: tuple[str, ...] = ()  # replace the file's own
+    decimal: Mark | None = None
+    missing: tuple[str, ...] = ()  # further spellings of a missing value
+    nominal: tuple[str, ...] = ()  # columns of categories, even if they look like numbers
+    numeric: tuple[str, ...] = ()  # columns of numbers, even if they look like codes
+
+
+class TableSpec(Reading):
+    """A base that is one table."""
+
+    file: str  # relative to the project
+    target: str | None = None  # the last column by default
+    id: str | None = None  # becomes the index
+    drop: tuple[str, ...] = ()
