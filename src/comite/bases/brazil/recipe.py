@@ -55,6 +55,7 @@ class Source(_Model):
     sheet: str | None = None
     encoding: str | None = None
     decimal: Literal[",", "."] | None = None
+    rates: bool = False
     url: str | None = Field(None, pattern=r"^https?://")
     sha256: str | None = Field(None, pattern=r"^[0-9a-f]{64}$")
 
@@ -132,3 +133,15 @@ def load_recipe(path: Path) -> Recipe:
 def source_files(recipe: Recipe, root: Path) -> list[Path]:
     """Where the recipe's exports belong, whether or not they are there."""
     return sorted({root / EXPORTS / source.file for source in recipe.sources.values()})
+
+
+def require_files(recipe: Recipe, root: Path) -> None:
+    """Refuse to go on with only some of the exports, and say where the others come from."""
+    lacking = [source for source in recipe.sources.values() if not (root / EXPORTS / source.file).is_file()]
+    if lacking:
+        pinned = all(source.sha256 for source in lacking)
+        raise ComiteError(
+            f"{EXPORTS.as_posix()} lacks {', '.join(sorted({source.file for source in lacking}))}. "
+            f"{'Run `comite fetch`' if pinned else 'Copy your own exports there'}, "
+            "or run `dvc pull` if your team shares them."
+        )

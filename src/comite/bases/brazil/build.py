@@ -1,0 +1,72 @@
+"""Follow a recipe from the exports to the base."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from comite.bases.brazil import formula
+from comite.bases.brazil.exports import Export, read_export
+from comite.bases.brazil.join import gazetteer, join
+from comite.bases.brazil.leaks import refuse_leaks
+from comite.bases.brazil.recipe import EXPORTS, Recipe, require_files
+from comite.errors import ComiteError
+
+
+def build(recipe: Recipe, root: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The base, indexed by IBGE code with `class` last, and the report of the join."""
+    require_files(recipe, root)
+    exports = {}
+    for key, source in recipe.sources.items():
+        with _blaming(source.file):
+            exports[key] = read_export(root / EXPORTS / source.file, source)
+    columns, sources = _join_all(recipe, exports)
+    for name, text in recipe.derived.items():
+        columns[name] = formula.evaluate(text, columns)
+
+    labelled = columns[recipe.label.column].notna()
+    unlabelled = columns.index[~labelled].tolist()
+    columns = columns[labelled]
+    classes = (columns[recipe.label.column] > recipe.label.above).map({False: "0", True: "1"})
+    if classes.nunique() < 2:
+        raise ComiteError(
+            f"The label needs municipalities on both sides of {recipe.label.above:g}, but "
+            f"{recipe.label.column} runs from {columns[recipe.label.column].min():g} "
+            f"to {columns[recipe.label.column].max():g}."
+        )
+    refuse_leaks(recipe, exports, columns)
+
+    base = columns[recipe.attributes].assign(**{"class": classes.astype("category")})
+    return base, {
+        "rows": len(base),
+        "dropped_without_label": unlabelled,
+        "missing_cells": {name: int(count) for name, count in base.isna().sum().items() if count},
+        "sources": sources,
+    }
+
+
+def _join_all(recipe: Recipe, exports: dict[str, Export]) -> tuple[pd.DataFrame, dict[str, Any]]:
+    # Sorted, so that the folds do not depend on the order in which an export lists its rows.
+    found = sorted({record.place.code for record in exports[recipe.rows].records if record.place.code})
+    if not found:
+        raise ComiteError(f"The source {recipe.rows} gives the base its rows, so it needs IBGE codes.")
+    codes = pd.Index(found, name="ibge_code")
+    names = gazetteer(exports.values())
+    frames, reports = [], {}
+    for key, source in recipe.sources.items():
+        with _blaming(source.file):
+            frame, report = join(exports[key], codes, names, zero=source.absent == "zero")
+        frames.append(frame)
+        reports[key] = {"file": source.file, **report}
+    return pd.concat(frames, axis=1), reports
+
+
+@contextmanager
+def _blaming(file: str) -> Iterator[None]:
+    try:
+        yield
+    except ComiteError as error:
+        message = str(error).rstrip(".")
+        raise ComiteError(f"{message}." if file in message else f"{file}: {message}.") from None
