@@ -1,5 +1,8 @@
 """Text to numbers, under a decimal mark."""
 
+import contextlib
+import re
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -8,44 +11,53 @@ from comite.bases.spec import Mark
 
 MARKS: tuple[Mark, Mark] = (".", ",")
 _SPACES = " \u00a0\u202f\u2009"
-_CURRENCY = rf"[{_SPACES}]*(?:R\$|US\$|[$€£¥₹])[{_SPACES}]*"
+_CURRENCY = rf"(?:[{_SPACES}]*(?:R\$|US\$|[$€£¥₹])[{_SPACES}]*)?"
+
+
+def _pattern(decimal: Mark) -> str:
+    group = f"[{',' if decimal == '.' else '.'}'’{_SPACES}]"
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}})"
+    digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)"
+    amount = rf"{digits}(?:[eE][+-]?\d+|[{_SPACES}]*%|{_CURRENCY})"
+    signed = rf"[-+−–]?{_CURRENCY}{amount}|{_CURRENCY}-{amount}|{_CURRENCY}\({_CURRENCY}{amount}\)"
+    return rf"(?:{signed}|[-+]?(?i:inf|infinity))"
+
+
+def is_number(text: pd.Series, decimal: Mark) -> pd.Series:
+    """Takes thousands marks in their proper places, currency signs, (5) for -5, and 5% for 0.05."""
+    return text.str.fullmatch(_pattern(decimal))
 
 
 def to_numbers(cells: pd.Series, decimal: Mark = ".") -> pd.Series:
-    """Each cell as a float, or NaN where it is no number. A workbook's own numbers pass as they are.
-
-    Takes thousands marks in their proper places, currency signs, (5) for -5, and 5% for 0.05.
-    """
+    """Each cell as a float, or NaN where it is no number. A workbook's own numbers pass as they are."""
     if not isinstance(cells.dtype, pd.StringDtype):
         typed = cells.map(lambda cell: isinstance(cell, int | float)).astype(bool)
         return to_numbers(cells.mask(typed).astype("str"), decimal).mask(typed, cells[typed].astype(float))
+    if decimal == "." or not cells.str.contains(".", regex=False).any():
+        with contextlib.suppress(pa.ArrowInvalid):  # most columns are plain digits, and need no pattern
+            _cast(cells.head(100), decimal)
+            return _cast(cells, decimal)
     text = cells.str.strip()
-    plain = text.str.fullmatch(_pattern(decimal, whole=r"\d+"))
-    numbers = _cast(text.where(plain), decimal)
-    dressed = text[~plain & text.notna()]
-    if len(dressed):
-        numbers[~plain & text.notna()] = _undress(dressed, decimal).to_numpy()
-    return numbers
-
-
-def _undress(text: pd.Series, decimal: Mark) -> pd.Series:
-    """The slow way, for the cells that are more than digits and a mark."""
-    group = f"[{',' if decimal == '.' else '.'}'’{_SPACES}]"
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}})"
-    percent = text.str.endswith("%")
-    text = text.str.replace(rf"{_CURRENCY}|[{_SPACES}]*%$", "", regex=True)
-    text = text.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace("^[−–]", "-", regex=True)
-    text = text.where(text.str.fullmatch(_pattern(decimal, whole))).str.replace(group, "", regex=True)
+    text = text.where(is_number(text, decimal)).str.replace("[(−–]", "-", regex=True)
     # Moving the exponent, unlike dividing, gives the very float that 0.05 would.
-    text = text.mask(percent, text.mask(text.str.contains("[a-zA-Z]")) + "e-2")
-    return _cast(text, decimal)
-
-
-def _pattern(decimal: Mark, whole: str) -> str:
-    return rf"[+-]?(?:(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d+)?|(?i:inf|infinity))"
+    text = text.str.replace("%", "e-2", regex=False).str.replace(r"R\$|US\$", "", regex=True)
+    return _cast(text.str.replace(rf"[^-+\da-zA-Z{decimal}]", "", regex=True), decimal)
 
 
 def _cast(text: pd.Series, decimal: Mark) -> pd.Series:
     if decimal == ",":
         text = text.str.replace(",", ".", regex=False)
     return pd.Series(np.array(pa.array(text).cast(pa.float64())), index=text.index, name=text.name)
+
+
+def without_mark(number: float) -> str:
+    """1.234 as "1234e-3", which reads the same under either decimal mark."""
+    whole, _, fraction = np.format_float_positional(number, trim="-").partition(".")
+    return f"{int(whole + fraction)}e-{len(fraction)}" if fraction else whole
+
+
+def as_word(text: str) -> str:
+    """One spelling for a number that serves as a name: "1" for "1.0", "1.5" for "15e-1"."""
+    if re.fullmatch(r"-?\d+e-\d+", text):
+        return str(float(text))
+    return re.sub(r"^(-?\d+)[.,]00?$", r"\1", text)
