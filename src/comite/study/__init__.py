@@ -1,0 +1,1 @@
+"""Studies: their parameters, stages, records and lineage."""

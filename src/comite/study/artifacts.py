@@ -1,0 +1,83 @@
+"""Artifacts are Parquet or JSON with a format version, and appear whole or not at all.
+
+Nothing is pickled, since an artifact may come from a shared remote. Heavy libraries load on first use.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from comite.errors import ComiteError
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
+FORMAT = 1
+FORMAT_KEY = "$format"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary name, which becomes `path` once the block has written it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_json(path: Path, content: dict[str, Any]) -> None:
+    text = json.dumps({FORMAT_KEY: FORMAT, **content}, indent=1, ensure_ascii=False, allow_nan=False)
+    with replacing(path) as partial:
+        partial.write_bytes(f"{text}\n".encode())
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    try:
+        content = json.loads(path.read_bytes())
+    except ValueError as error:
+        raise _damaged(path, error) from None
+    _check_format(path, content.pop(FORMAT_KEY, None) if isinstance(content, dict) else None)
+    return content
+
+
+def write_parquet(path: Path, content: pd.DataFrame | pa.Table) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    table = content if isinstance(content, pa.Table) else pa.Table.from_pandas(content, nthreads=1)
+    table = table.replace_schema_metadata({**(table.schema.metadata or {}), FORMAT_KEY: str(FORMAT)})
+    with replacing(path) as partial:
+        pq.write_table(table, partial, compression="zstd")
+
+
+def read_arrow(path: Path, columns: list[str] | None = None) -> pa.Table:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        with pq.ParquetFile(path) as file:
+            _check_format(path, (file.schema_arrow.metadata or {}).get(FORMAT_KEY.encode(), b"").decode())
+            return file.read(columns, use_threads=False)  # no threads, since the stage may fork workers
+    except pa.ArrowException as error:
+        raise _damaged(path, error) from None
+
+
+def read_parquet(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
+    return read_arrow(path, columns).to_pandas(use_threads=False)
+
+
+def _check_format(path: Path, found: object) -> None:
+    if str(found) != str(FORMAT):
+        raise ComiteError(f"{path} is not in format {FORMAT}, which this comite reads. Run `comite run`.")
+
+
+def _damaged(path: Path, error: Exception) -> ComiteError:
+    return ComiteError(f"{path} is damaged ({error}). `comite run` makes it again.")

@@ -1,0 +1,83 @@
+"""A project's folder: how to find it, and where each artifact lives, relative to its root."""
+
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+
+from comite.errors import ComiteError
+
+PIPELINE = Path("dvc.yaml")
+LOCK = Path("dvc.lock")
+PARAMS = Path("params.yaml")
+VERSIONS = Path("versions.json")
+
+INGESTED = Path("data/ingested")
+VALIDATED = Path("data/validated")
+NORMALISED = Path("data/normalised")
+ABSENT = INGESTED / "absent.json"
+METRICS = Path("reports/metrics.json")
+
+
+def find_root(start: Path | None = None) -> Path:
+    """The nearest folder that holds dvc.yaml, from `start` or the current folder upwards."""
+    start = (start or Path.cwd()).resolve()
+    for folder in (start, *start.parents):
+        if (folder / PIPELINE).is_file():
+            return folder
+    raise ComiteError(f"There is no {PIPELINE} in {start} or above it. `comite init DIR` starts a project.")
+
+
+def read_yaml(path: Path) -> Any:
+    """Read YAML 1.2 as DVC does. PyYAML would see other values in `1e-3`, `no` and `010`."""
+    try:
+        return YAML(typ="safe").load(path.read_text(encoding="utf-8")) or {}
+    except OSError as error:
+        raise ComiteError(f"Cannot read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise ComiteError(f"{path.name} must be saved as UTF-8, the only encoding that DVC reads.") from None
+    except (YAMLError, ValueError, RecursionError) as error:
+        raise ComiteError(f"{path.name} is not valid YAML: {error}") from None
+
+
+def files_under(path: Path) -> list[Path]:
+    """The file itself, or a folder's files without the litter that .dvcignore names."""
+    if path.is_file():
+        return [path]
+    found = (file for file in path.rglob("*") if file.is_file() and "__pycache__" not in file.parts)
+    return sorted(file for file in found if not file.name.startswith(".") and not file.name.endswith("~"))
+
+
+def ingested(base: str) -> Path:
+    return INGESTED / f"{base}.parquet"
+
+
+def validated(base: str) -> Path:
+    return VALIDATED / f"{base}.json"
+
+
+def normalised(base: str) -> Path:
+    return NORMALISED / f"{base}.parquet"
+
+
+def folds(study: str, base: str) -> Path:
+    return Path("data/folds", study, f"{base}.parquet")
+
+
+def pools(study: str, base: str, part: str) -> Path:
+    return Path("data/pools", study, f"{base}.{part}.parquet")
+
+
+def tuned(study: str, base: str) -> Path:
+    return Path("data/tuned", study, f"{base}.parquet")
+
+
+def predictions(family: str, study: str, base: str, part: str | None = None) -> Path:
+    return Path("data/predictions", family, study, f"{base}.{part}.parquet" if part else f"{base}.parquet")
+
+
+def records(stage: str) -> Path:
+    # The report reads the folder of records, so its own cannot be in there.
+    if stage == "report":
+        return Path("reports/record.json")
+    return Path("data/records", f"{stage.replace('@', '-')}.json")

@@ -1,0 +1,69 @@
+"""A stage's record of each job: what it really read, with which code, and what it wrote.
+
+The records are the only cache of finished work, and the evidence for lineage and the audit.
+"""
+
+import json
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from comite.errors import ComiteError
+from comite.study import project, versions
+from comite.study.artifacts import read_json, write_json
+from comite.study.graph import Stage
+from comite.study.hashes import file_hash, source_hash
+from comite.study.jobs import Job
+from comite.study.params import Params
+
+Record = dict[str, Any]  # study, base, inputs, params, code, libraries, outputs
+
+
+def read_records(root: Path, stage: str) -> dict[str, Record]:
+    """By job name. A missing or damaged file vouches for nothing."""
+    try:
+        return read_json(root / project.records(stage))["jobs"]
+    except (FileNotFoundError, ComiteError, KeyError):
+        return {}
+
+
+def write_records(stage: str, records: dict[str, Record]) -> None:
+    write_json(project.records(stage), {"jobs": dict(sorted(records.items()))})
+
+
+def list_jobs(stage: Stage, params: Params) -> list[Job]:
+    module, _, family = stage.name.partition("@")
+    jobs = import_module(f"comite.study.stages.{module}").jobs
+    return list(jobs(params, family) if family else jobs(params))
+
+
+def causes(stage: Stage, jobs: list[Job], installed: dict[str, str]) -> dict[str, Record]:
+    """For each job, the part of its record that is known before it runs."""
+    hash_once = cache(file_hash)
+    code = source_hash(stage.source) if stage.source else source_hash([Path()])
+    libraries = {name: installed.get(name) for name in sorted(versions.LIBRARIES[stage.name.split("@")[0]])}
+    return {
+        job.name: {
+            "study": job.study,
+            "base": job.base,
+            "inputs": hashes(job.inputs, hash_once),
+            "params": json.loads(
+                json.dumps(job.params, sort_keys=True, default=lambda part: part.model_dump())
+            ),
+            "code": code,
+            "libraries": libraries,
+        }
+        for job in jobs
+    }
+
+
+def hashes(paths: Iterable[Path], hasher: Callable[[Path], str | None] = file_hash) -> dict[str, str | None]:
+    return {path.as_posix(): hasher(path) for path in sorted(paths)}
+
+
+def is_current(record: Record | None, cause: Record) -> bool:
+    if record is None or any(record.get(key) != value for key, value in cause.items()):
+        return False
+    return record["outputs"] == hashes(map(Path, record["outputs"]))

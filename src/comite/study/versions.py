@@ -1,0 +1,72 @@
+"""versions.json, on which every stage depends, so that DVC sees an upgrade as a change.
+
+It holds no Python version and no platform: machines that installed the same pins must agree on it.
+"""
+
+import json
+from importlib.metadata import version
+from pathlib import Path
+
+from comite.errors import ComiteError
+from comite.study.artifacts import replacing
+from comite.study.graph import SOURCE
+from comite.study.hashes import source_hash
+from comite.study.project import VERSIONS
+
+_TABLES = ("comite", "numpy", "pandas", "pyarrow")
+_MODELS = (*_TABLES, "llvmlite", "numba", "scikit-learn", "scipy")
+LIBRARIES = {
+    "ingest": (*_TABLES, "charset-normalizer", "liac-arff", "python-calamine", "rdata"),
+    "validate": (*_TABLES, "great-expectations"),
+    "normalise": _TABLES,
+    "folds": _TABLES,
+    "pools": _MODELS,
+    "tune": _MODELS,
+    "evaluate": _MODELS,
+    "report": (*_TABLES, "jinja2", "scipy"),
+}
+CODE = "comite-source"
+
+
+def installed(root: Path | None = None) -> dict[str, str]:
+    """Two builds of comite can share a number, so its source is hashed too.
+
+    Not in the checkout, given as `root`: there each stage depends on its own part of the source.
+    """
+    found = {name: version(name) for name in sorted(set().union(*LIBRARIES.values()))}
+    if root is None or not (root / SOURCE).is_dir():
+        found[CODE] = source_hash([Path()])
+    return found
+
+
+def refresh(root: Path) -> bool:
+    """Write down what is installed, and say whether that changed the file."""
+    current = installed(root)
+    if _written(root) == current:
+        return False
+    with replacing(root / VERSIONS) as partial:
+        partial.write_bytes(f"{json.dumps(current, indent=1)}\n".encode())
+    return True
+
+
+def check(root: Path) -> dict[str, str]:
+    """The installed versions, provided that they are the ones that DVC will note."""
+    current, written = installed(root), _written(root)
+    if current != written:
+        differences = "; ".join(
+            f"{name} is {current.get(name, 'absent')}, not {written.get(name, 'absent')}"
+            for name in sorted(current | written)
+            if current.get(name) != written.get(name)
+        )
+        raise ComiteError(
+            f"What is installed differs from {VERSIONS}: {differences}. "
+            "`comite run` updates that file and recomputes what the change affects."
+        )
+    return current
+
+
+def _written(root: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads((root / VERSIONS).read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        return {}
