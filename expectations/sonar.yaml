@@ -1,0 +1,65 @@
+# What this base must look like before a study uses it. Edit freely.
+# A count is a number or [least, most]. null leaves a bound open. `missing` is the most cells allowed.
+rows: 208
+classes: {M: 111, R: 97}
+attributes:
+  column_1: {type: numeric, range: [0.0015, 0.1371]}
+  column_2: {type: numeric, range: [0.0006, 0.2339]}
+  column_3: {type: numeric, range: [0.0015, 0.3059]}
+  column_4: {type: numeric, range: [0.0058, 0.4264]}
+  column_5: {type: numeric, range: [0.0067, 0.401]}
+  column_6: {type: numeric, range: [0.0102, 0.3823]}
+  column_7: {type: numeric, range: [0.0033, 0.3729]}
+  column_8: {type: numeric, range: [0.0055, 0.459]}
+  column_9: {type: numeric, range: [0.0075, 0.6828]}
+  column_10: {type: numeric, range: [0.0113, 0.7106]}
+  column_11: {type: numeric, range: [0.0289, 0.7342]}
+  column_12: {type: numeric, range: [0.0236, 0.706]}
+  column_13: {type: numeric, range: [0.0184, 0.7131]}
+  column_14: {type: numeric, range: [0.0273, 0.997]}
+  column_15: {type: numeric, range: [0.0031, 1]}
+  column_16: {type: numeric, range: [0.0162, 0.9988]}
+  column_17: {type: numeric, range: [0.0349, 1]}
+  column_18: {type: numeric, range: [0.0375, 1]}
+  column_19: {type: numeric, range: [0.0494, 1]}
+  column_20: {type: numeric, range: [0.0656, 1]}
+  column_21: {type: numeric, range: [0.0512, 1]}
+  column_22: {type: numeric, range: [0.0219, 1]}
+  column_23: {type: numeric, range: [0.0563, 1]}
+  column_24: {type: numeric, range: [0.0239, 1]}
+  column_25: {type: numeric, range: [0.024, 1]}
+  column_26: {type: numeric, range: [0.0921, 1]}
+  column_27: {type: numeric, range: [0.0481, 1]}
+  column_28: {type: numeric, range: [0.0284, 1]}
+  column_29: {type: numeric, range: [0.0144, 1]}
+  column_30: {type: numeric, range: [0.0613, 1]}
+  column_31: {type: numeric, range: [0.0482, 0.9657]}
+  column_32: {type: numeric, range: [0.0404, 0.9306]}
+  column_33: {type: numeric, range: [0.0477, 1]}
+  column_34: {type: numeric, range: [0.0212, 0.9647]}
+  column_35: {type: numeric, range: [0.0223, 1]}
+  column_36: {type: numeric, range: [0.008, 1]}
+  column_37: {type: numeric, range: [0.0351, 0.9497]}
+  column_38: {type: numeric, range: [0.0383, 1]}
+  column_39: {type: numeric, range: [0.0371, 0.9857]}
+  column_40: {type: numeric, range: [0.0117, 0.9297]}
+  column_41: {type: numeric, range: [0.036, 0.8995]}
+  column_42: {type: numeric, range: [0.0056, 0.8246]}
+  column_43: {type: numeric, range: [0, 0.7733]}
+  column_44: {type: numeric, range: [0, 0.7762]}
+  column_45: {type: numeric, range: [0, 0.7034]}
+  column_46: {type: numeric, range: [0, 0.7292]}
+  column_47: {type: numeric, range: [0, 0.5522]}
+  column_48: {type: numeric, range: [0, 0.3339]}
+  column_49: {type: numeric, range: [0, 0.1981]}
+  column_50: {type: numeric, range: [0, 0.0825]}
+  column_51: {type: numeric, range: [0, 0.1004]}
+  column_52: {type: numeric, range: [0.0008, 0.0709]}
+  column_53: {type: numeric, range: [0.0005, 0.039]}
+  column_54: {type: numeric, range: [0.001, 0.0352]}
+  column_55: {type: numeric, range: [0.0006, 0.0447]}
+  column_56: {type: numeric, range: [0.0004, 0.0394]}
+  column_57: {type: numeric, range: [0.0003, 0.0355]}
+  column_58: {type: numeric, range: [0.0003, 0.044]}
+  column_59: {type: numeric, range: [0.0001, 0.0364]}
+  column_60: {type: numeric, range: [0.0006, 0.0439]}

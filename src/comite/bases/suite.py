@@ -1,0 +1,114 @@
+"""A base's expectations as people read and edit them: `expectations/<base>.yaml`."""
+
+import math
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import pandas as pd
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    NonNegativeInt,
+    ValidationError,
+    model_validator,
+)
+
+from comite.bases.spec import LABEL
+from comite.errors import ComiteError
+
+_PREAMBLE = """\
+# What this base must look like before a study uses it. Edit freely.
+# A count is a number or [least, most]. null leaves a bound open. `missing` is the most cells allowed.
+"""
+
+
+def _pair(written: Any) -> Any:
+    bounds = written if isinstance(written, list) else [written, written]
+    return [("inf" if end else "-inf") if bound == "null" else bound for end, bound in enumerate(bounds)]
+
+
+def _ordered(bounds: tuple[float, float]) -> tuple[float, float]:
+    if not bounds[0] <= bounds[1]:
+        raise ValueError("the least value must come first")
+    return bounds
+
+
+Bounds = Annotated[tuple[float, float], BeforeValidator(_pair), AfterValidator(_ordered)]
+
+
+class Attribute(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    type: Literal["numeric", "nominal"]
+    range: Bounds = (-math.inf, math.inf)
+    values: list[str] | None = None
+    missing: NonNegativeInt = 0
+
+    @model_validator(mode="after")
+    def _fits_type(self) -> Self:
+        if (wrong := "values" if self.type == "numeric" else "range") in self.model_fields_set:
+            raise ValueError(f"a {self.type} attribute has no {wrong}")
+        return self
+
+
+class Suite(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    rows: Bounds
+    classes: dict[str, Bounds]
+    attributes: dict[str, Attribute]
+
+
+def load_suite(path: Path) -> Suite:
+    if not path.is_file():
+        raise ComiteError(f"There is no {path.parent.name}/{path.name}. `comite add` drafts one for a table.")
+    try:
+        # BaseLoader leaves every scalar as text, so that the labels no, 010 and 1e3 stay themselves.
+        return Suite.model_validate(yaml.load(path.read_bytes(), yaml.BaseLoader))
+    except yaml.YAMLError as error:
+        raise ComiteError(f"{path.parent.name}/{path.name} is not valid YAML: {error}") from error
+    except ValidationError as error:
+        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        raise ComiteError(f"In {path.parent.name}/{path.name}, {faults}") from error
+
+
+def draft_suite(base: pd.DataFrame) -> str:
+    """The text of a suite that the base just meets, one line an attribute."""
+    attributes = {name: _describe(column) for name, column in base.drop(columns=LABEL).items()}
+    suite = {"rows": len(base), "classes": class_counts(base), "attributes": attributes}
+    return _PREAMBLE + yaml.dump(
+        suite, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=math.inf, default_flow_style=None
+    )
+
+
+def class_counts(base: pd.DataFrame) -> dict[str, int]:
+    return {str(label): int(count) for label, count in base[LABEL].value_counts(sort=False).items()}
+
+
+class _OneLine(dict[str, Any]):
+    """A mapping that YAML writes on one line."""
+
+
+class _Dumper(yaml.SafeDumper):
+    """Keeps that rule from other users of PyYAML."""
+
+
+_Dumper.add_representer(
+    _OneLine, lambda dumper, data: dumper.represent_mapping("tag:yaml.org,2002:map", data, True)
+)
+
+
+def _describe(column: pd.Series) -> _OneLine:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        about = _OneLine(type="nominal", values=list(column.cat.categories))
+    else:
+        bounds = [float(column.min()), float(column.max())]
+        about = _OneLine(
+            type="numeric", range=[int(b) if b.is_integer() and abs(b) < 1e15 else b for b in bounds]
+        )
+    if missing := int(column.isna().sum()):
+        about["missing"] = missing
+    return about
