@@ -1,0 +1,1 @@
+"""Where tasks run: `comite.study.parallel` chooses between local processes and a Dask cluster."""

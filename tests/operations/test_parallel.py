@@ -1,0 +1,103 @@
+"""Each case is a script, as a stage is: workers last as long as the process that started them."""
+
+import sys
+from textwrap import dedent
+
+import psutil
+import pytest
+
+from comite.errors import ComiteError
+from comite.study.parallel import worker_count
+from tests.operations.processes import descendants, ended, running, sh, wait_until
+
+
+def script(folder, functions, main):
+    body = "".join(f"    {line}\n" for line in dedent(main).splitlines())
+    head = "import os, time\nfrom comite.study.parallel import run_tasks\n"
+    (folder / "stage.py").write_text(f"{head}{dedent(functions)}\nif __name__ == '__main__':\n{body}")
+    return sys.executable, "stage.py"
+
+
+@pytest.mark.parametrize("workers", ["1", "3"])
+def test_results_come_in_order_on_one_thread_and_few_tasks_are_drawn_ahead(tmp_path, workers):
+    command = script(
+        tmp_path,
+        """
+        from threadpoolctl import threadpool_info
+        def square(n):
+            import numpy
+            time.sleep(0.01 * (n % 3))
+            return n * n, {pool["num_threads"] for pool in threadpool_info()}
+        """,
+        """
+        drawn = []
+        for n, result in enumerate(run_tasks(square, (drawn.append(n) or (n,) for n in range(30)))):
+            assert result == (n * n, {1}) and len(drawn) <= n + 6
+        print(n)
+        """,
+    )
+    assert sh(tmp_path, *command, COMITE_WORKERS=workers) == "29\n"
+
+
+def test_an_error_in_a_worker_arrives_as_itself(tmp_path):
+    command = script(tmp_path, "", "list(run_tasks(int, [('1',), ('one',)]))")
+    assert "ValueError: invalid literal" in sh(tmp_path, *command, status=1, COMITE_WORKERS="2")
+
+
+def test_a_worker_killed_halfway_through_a_reply_is_an_error_and_no_hang(tmp_path):
+    command = script(
+        tmp_path,
+        """
+        from multiprocessing.connection import Connection
+        def die(n):
+            def half(pipe, reply):
+                os.write(pipe.fileno(), (10**6).to_bytes(4) + b"some")
+                os.kill(os.getpid(), 9)
+            if n == 3:
+                Connection.send = half
+        """,
+        """
+        try:
+            list(run_tasks(die, ((n,) for n in range(20))))
+        except ChildProcessError as error:
+            print(error)
+        print(list(run_tasks(abs, [(-1,), (-2,)])))
+        """,
+    )
+    output = sh(tmp_path, *command, COMITE_WORKERS="2")
+    assert "A worker process was killed" in output and output.endswith("[1, 2]\n")
+
+
+def test_workers_end_with_a_killed_parent(tmp_path):
+    command = script(tmp_path, "", "list(run_tasks(time.sleep, [(900,)] * 2))")
+    with running(tmp_path, tmp_path / "log", *command, COMITE_WORKERS="3") as parent:
+        wait_until(lambda: len(descendants(parent)) >= 3)
+        workers: list[psutil.Process] = descendants(parent)
+        parent.kill()
+        assert wait_until(lambda: all(map(ended, workers)))
+
+
+def test_only_one_worker_compiles_a_kernel(tmp_path):
+    command = script(
+        tmp_path,
+        """
+        import numba
+        @numba.njit(cache=True)
+        def double(n):
+            return 2 * n
+        def task(n):
+            return double(n), os.getpid(), sum(double.stats.cache_hits.values())
+        """,
+        """
+        results = list(run_tasks(task, [(1,), (2,), (3,)]))
+        print([r[0] for r in results], len({pid for _, pid, hits in results if not hits}))
+        """,
+    )
+    assert sh(tmp_path, *command, COMITE_WORKERS="3", NUMBA_CACHE_DIR=str(tmp_path)) == "[2, 4, 6] 1\n"
+
+
+@pytest.mark.parametrize("setting", ["0", "-1", "two", "1.5", "99999"])
+def test_a_bad_worker_count_is_refused_by_name(monkeypatch, setting):
+    monkeypatch.setenv("COMITE_WORKERS", setting)
+    with pytest.raises(ComiteError, match="COMITE_WORKERS"):
+        worker_count()
