@@ -5,6 +5,10 @@ import sys
 
 import typer
 
+from comite.cli.fetch import fetch
+from comite.cli.init import init
+from comite.cli.run import run
+from comite.cli.schedule import schedule
 from comite.errors import ComiteError
 from comite.operations.telemetry import TELEMETRY_OFF
 
@@ -15,9 +19,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.callback()(lambda: None)  # keeps subcommands named, however few they are
 
-# One line for each command: `app.command()(function)`, with its import above.
+app.command()(init)
+app.command()(run)
+app.command()(fetch)
+app.command()(schedule)
 
 
 def main() -> None:

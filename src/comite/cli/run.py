@@ -1,0 +1,27 @@
+from typing import Annotated
+
+import typer
+
+from comite.cli.settings import Scheduler, Workers, place_work
+
+
+def run(
+    force: Annotated[bool, typer.Option("--force", help="Compute everything again.")] = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Compute what is out of date, and show the results."""
+    from rich.console import Console
+    from rich.markdown import Markdown
+
+    from comite.operations.launch import run_once
+    from comite.report.summary import results
+    from comite.study.project import find_root
+
+    root = find_root()
+    place_work(workers, scheduler)
+    if not run_once(root, force):
+        print("Everything is up to date.")
+    print()
+    Console().print(Markdown(results(root)))
+    print(f"\nThe report is {root / 'reports' / 'index.html'}")

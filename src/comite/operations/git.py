@@ -1,0 +1,23 @@
+"""Run Git."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from comite.errors import ComiteError
+
+
+def git(root: Path, *arguments: str, fault: type[Exception] = ComiteError) -> str:
+    """Git's output. A failure is raised as `fault`."""
+    done = subprocess.run(
+        ["git", "--literal-pathspecs", *arguments],
+        cwd=root,
+        env=os.environ | {"GIT_TERMINAL_PROMPT": "0"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+    )
+    if done.returncode:
+        raise fault(f"git {arguments[0]} failed: {done.stderr.strip() or done.stdout.strip()}")
+    return done.stdout
