@@ -6,7 +6,9 @@ import sys
 import typer
 
 from comite.cli.fetch import fetch
+from comite.cli.audit import audit
 from comite.cli.init import init
+from comite.cli.lineage import lineage
 from comite.cli.run import run
 from comite.cli.schedule import schedule
 from comite.errors import ComiteError
@@ -23,6 +25,8 @@ app = typer.Typer(
 app.command()(init)
 app.command()(run)
 app.command()(fetch)
+app.command()(lineage)
+app.command()(audit)
 app.command()(schedule)
 
 

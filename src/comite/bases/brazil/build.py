@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from comite.bases.brazil import formula
-from comite.bases.brazil.exports import Export, read_export
+from comite.bases.brazil.exports import Export, Kind, read_export
 from comite.bases.brazil.join import gazetteer, join
 from comite.bases.brazil.leaks import refuse_leaks
 from comite.bases.brazil.recipe import EXPORTS, Recipe, require_files
@@ -48,11 +48,8 @@ def build(recipe: Recipe, root: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
 
 
 def _join_all(recipe: Recipe, exports: dict[str, Export]) -> tuple[pd.DataFrame, dict[str, Any]]:
-    # Sorted, so that the folds do not depend on the order in which an export lists its rows.
-    found = sorted({record.place.code for record in exports[recipe.rows].records if record.place.code})
-    if not found:
-        raise ComiteError(f"The source {recipe.rows} gives the base its rows, so it needs IBGE codes.")
-    codes = pd.Index(found, name="ibge_code")
+    with _blaming(recipe.sources[recipe.rows].file):
+        codes = _codes(exports[recipe.rows])
     names = gazetteer(exports.values())
     frames, reports = [], {}
     for key, source in recipe.sources.items():
@@ -61,6 +58,16 @@ def _join_all(recipe: Recipe, exports: dict[str, Export]) -> tuple[pd.DataFrame,
         frames.append(frame)
         reports[key] = {"file": source.file, **report}
     return pd.concat(frames, axis=1), reports
+
+
+def _codes(export: Export) -> pd.Index:
+    uncoded = [(record.row, record.label) for record in export.records if not record.place.code]
+    uncoded += [(row, label) for row, label, reason in export.dropped if reason == Kind.UNREADABLE]
+    if uncoded:
+        row, label = min(uncoded)
+        raise ComiteError(f"it gives the base its rows, but row {row} ({label!r}) has no IBGE code")
+    # Sorted, so that the folds do not depend on the order in which an export lists its rows.
+    return pd.Index(sorted({record.place.code or 0 for record in export.records}), name="ibge_code")
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import re
 import warnings
 from dataclasses import dataclass
+from enum import StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,77 +11,100 @@ import pandas as pd
 
 from comite.bases import limits
 from comite.bases.brazil.layouts import Cells, Rows, Table, cell_at, find_tables
-from comite.bases.brazil.places import NOWHERE, STATES, Place, fold, text
+from comite.bases.brazil.places import NOWHERE, STATES, Place, fold, is_region, text, ungroup
 from comite.bases.brazil.recipe import Source
 from comite.bases.brazil.values import check_total, parse_values
 from comite.bases.cells import read_sheets
 from comite.errors import ComiteError
 
-_TOTAL = {"total", "total geral", "brasil"}
 _VALUE = re.compile(r"[\d.,\s-]+")
+
+
+class Kind(StrEnum):
+    """What a row of values stands for. The last three are the reasons for dropping one."""
+
+    PLACE = auto()
+    TOTAL = auto()
+    BRAZIL = auto()
+    SUBTOTAL = "a state or region"
+    NOWHERE = "municipality unknown"
+    UNREADABLE = "no usable code or name"
 
 
 class Record(NamedTuple):
     row: int
     label: str  # the place as the file writes it
     place: Place
-    values: list[float]
 
 
 @dataclass(frozen=True)
 class Export:
     title: str
     headings: list[str]
-    columns: list[str]  # the recipe's names for each record's values
     records: list[Record]
+    values: pd.DataFrame  # the recipe's columns, by the records' rows
     dropped: list[tuple[int, str, str]]  # row, label, reason
     filtered_out: int
     totals: dict[str, str]
 
 
 def read_export(path: Path, source: Source) -> Export:
-    sheets = _read_r_data(path) if path.suffix.lower() in (".rda", ".rdata") else None
-    table = _choose(find_tables(sheets or read_sheets(path, source.encoding), source.layout), source.sheet)
-    columns = {name: table.column(heading) for name, heading in source.columns.items()}
+    is_r_data = path.suffix.lower() in (".rda", ".rdata")
+    sheets = _read_r_data(path) if is_r_data else read_sheets(path, source.encoding)
+    table = _choose(find_tables(sheets, source.layout), source.sheet)
     rows, filtered_out = _select(table, source.where)
 
-    labels, places, cells, dropped = {}, {}, {}, []
-    nowhere, totals = [], {}
+    records, dropped, kinds = [], [], {}
     for number, row in rows:
-        named = list(filter(None, map(text, table.places.cells(row))))
-        labels[number] = label = " ".join(named)
+        names = list(filter(None, map(text, table.places.cells(row))))
         if place := table.places.place(row):
             _refuse_overflow(table, number, row)
-            places[number] = place
-        elif not _holds_values(table, row):
-            continue  # a note, a legend or the text of the page
-        elif kind := _TOTAL.intersection(map(fold, named)):
-            totals[number] = min(kind)
-        elif NOWHERE.search(fold(label)):
-            nowhere.append(number)
-            dropped.append((number, label, "municipality unknown"))
-        else:
-            dropped.append((number, label, "no usable code or name"))
-            continue
-        cells[number] = [cell_at(row, column) for column in columns.values()]
-    if not places:
+            kinds[number] = Kind.PLACE
+            records.append(Record(number, " ".join(names), place))
+        elif _holds_values(table, row):  # or it is a note, a legend or the text of the page
+            kinds[number] = kind = _kind([fold(cell) for cell in table.places.cells(row)])
+            if kind not in (Kind.TOTAL, Kind.BRAZIL):
+                dropped.append((number, " ".join(names), kind.value))
+    if not records:
         raise ComiteError(f"no place has {source.where}")
 
-    values = parse_values(pd.DataFrame(list(cells.values()), list(cells), list(columns), object), source)
-    parts = values.loc[[*places, *nowhere]]
     # Brazil's row totals the others only when they are the whole country.
-    national = len({place.state for place in places.values()}) == len(STATES)
-    comparable = [number for number, kind in totals.items() if national or kind != "brasil"]
-    checked = {
-        name: check_total(parts[name], total, source)
-        for number in comparable[-1:]
-        for name, total in values.loc[number].dropna().items()
-    }
-    records = [
-        Record(number, labels[number], place, numbers)
-        for (number, place), numbers in zip(places.items(), parts.to_numpy().tolist(), strict=False)
-    ]
-    return Export(table.title, table.headings, list(columns), records, dropped, filtered_out, checked)
+    national = len({record.place.state for record in records}) == len(STATES)
+    totals = [row for row, kind in kinds.items() if kind is Kind.TOTAL or (kind is Kind.BRAZIL and national)]
+    parts = [row for row, kind in kinds.items() if kind in (Kind.PLACE, Kind.NOWHERE)]
+    values = _values(table, [*parts, *totals], source)
+    try:
+        checked = {
+            name: check_total(values.loc[parts, name], total, source.columns[name], source)
+            for row in totals
+            for name, total in values.loc[row].dropna().items()
+        }
+    except ComiteError as error:
+        lost = next((row for row, kind in kinds.items() if kind is Kind.UNREADABLE), None)
+        raise ComiteError(f"row {lost} has {Kind.UNREADABLE}, and {error}" if lost else str(error)) from None
+    values = values.loc[[record.row for record in records]]
+    return Export(table.title, table.headings, records, values, dropped, filtered_out, checked)
+
+
+def _kind(names: list[str]) -> Kind:
+    """Of a row that is no place, from its code, name and state."""
+    if {"total", "total geral"}.intersection(names):
+        return Kind.TOTAL
+    if "brasil" in names:
+        return Kind.BRAZIL
+    if any(map(NOWHERE.search, names)):
+        return Kind.NOWHERE
+    return Kind.SUBTOTAL if is_region(names[1]) else Kind.UNREADABLE
+
+
+def _values(table: Table, numbers: list[int], source: Source) -> pd.DataFrame:
+    rows = dict(table.rows)
+    values = {}
+    for name, heading in source.columns.items():
+        column = table.column(heading)
+        cells = pd.Series([cell_at(rows[number], column) for number in numbers], numbers, object)
+        values[name] = parse_values(cells, heading, source)
+    return pd.DataFrame(values)
 
 
 def _read_r_data(path: Path) -> dict[str, list[list]]:
@@ -117,11 +141,12 @@ def _select(table: Table, where: dict[str, str]) -> tuple[Rows, int]:
     rows = table.rows
     for heading, value in where.items():
         column, wanted = table.column(heading), fold(value)
-        kept = [(number, row) for number, row in rows if fold(cell_at(row, column)) == wanted]
-        if not kept:
-            seen = dict.fromkeys(text(cell_at(row, column)) for _, row in rows)
-            raise ComiteError(f"no row has {value!r} under {heading!r}, only {list(filter(None, seen))[:20]}")
-        rows = kept
+        seen = dict.fromkeys(cell_at(row, column) for _, row in rows)
+        spellings = {cell for cell in seen if wanted in (fold(cell), ungroup(fold(cell)))}
+        if not spellings:
+            others = list(filter(None, map(text, seen)))[:20]
+            raise ComiteError(f"no row has {value!r} under {heading!r}, only {others}")
+        rows = [(number, row) for number, row in rows if cell_at(row, column) in spellings]
     passed = {number for number, _ in rows}
     return rows, sum(number not in passed and _holds_values(table, row) for number, row in table.rows)
 

@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 import pooch
@@ -15,9 +14,7 @@ from comite.errors import ComiteError
 MAX_BYTES = 2**28  # far above any export, so that a folder's films and disk images are not hashed
 
 
-def fetch_exports(
-    recipe: Recipe, root: Path, folder: Path | None = None, say: Callable[[str], object] = print
-) -> None:
+def fetch_exports(recipe: Recipe, root: Path, folder: Path | None = None) -> None:
     """Download the exports that the project lacks, or copy them from `folder`. All arrive, or none."""
     home = root / EXPORTS
     pinned = {source.file: (source.sha256, source.url) for source in recipe.sources.values() if source.sha256}
@@ -32,13 +29,13 @@ def fetch_exports(
         if folder:
             copies = _find({file: checksum for file, (checksum, _) in lacking.items()}, folder)
         else:
-            copies = {file: _download(file, *pin, Path(scratch), say) for file, pin in lacking.items()}
+            copies = {file: _download(file, *pin, Path(scratch)) for file, pin in lacking.items()}
         for file, copy in copies.items():
             (home / file).parent.mkdir(parents=True, exist_ok=True)
-            partial = home / f"{file}.partial"
+            partial = (home / file).with_name(".export.partial")
             shutil.copyfile(copy, partial)
             partial.replace(home / file)
-    say(f"{len(pinned)} exports in {EXPORTS.as_posix()} match their checksums; {len(lacking)} are new.")
+    print(f"{len(pinned)} exports in {EXPORTS.as_posix()} match their checksums; {len(lacking)} are new.")
 
 
 def track_exports(recipe: Recipe, root: Path) -> None:
@@ -75,10 +72,10 @@ def _find(checksums: dict[str, str], folder: Path) -> dict[str, Path]:
     return {file: found[checksum] for file, checksum in checksums.items()}
 
 
-def _download(file: str, checksum: str, url: str | None, folder: Path, say: Callable[[str], object]) -> Path:
+def _download(file: str, checksum: str, url: str | None, folder: Path) -> Path:
     if not url:
         raise ComiteError(f"The recipe has no url for {file}. Take it from a folder with --from DIR.")
-    say(f"Downloading {file}")
+    print(f"Downloading {file}")
     pooch.get_logger().setLevel("WARNING")
     try:
         return Path(pooch.retrieve(url, f"sha256:{checksum}", fname=checksum, path=folder))

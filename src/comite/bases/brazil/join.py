@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from comite.bases.brazil.exports import Export, Record
+from comite.bases.brazil.exports import Export, Kind, Record
 from comite.errors import ComiteError
 
 Gazetteer = dict[tuple[int, str], int]
@@ -32,17 +32,16 @@ def join(
     wanted = states if by_state else codes
     keyed, unmatched = _keyed(export.records, names)
     in_base = set(wanted)
-    matched = {key: record.values for key, record in keyed.items() if key in in_base}
+    matched = {key: record.row for key, record in keyed.items() if key in in_base}
     if not matched:
         raise ComiteError(f"none of its {len(export.records)} places is in the base")
-    frame = (
-        pd.DataFrame(list(matched.values()), list(matched), export.columns).reindex(wanted).set_axis(codes)
-    )
+    frame = export.values.reindex(wanted.map(matched)).set_axis(codes)
 
     absent = ~wanted.isin(list(matched))
     covered = states.isin({record.place.state for record in export.records})
     # An unmatched name may be any absent municipality of its state, so none of those is known to be zero.
     doubtful = states.isin({record.place.state for record in unmatched})
+    doubtful |= any(reason == Kind.UNREADABLE for *_, reason in export.dropped)  # or of any state
     zeroed = absent & covered & ~doubtful & zero
     frame.loc[zeroed] = 0.0
 
@@ -72,7 +71,7 @@ def _keyed(records: list[Record], names: Gazetteer) -> tuple[dict[int, Record], 
     seen: dict[Any, Record] = {}
     for record in records:
         state, code, name = record.place
-        key = code or (names.get((state, name), record.place) if name else state)
+        key = code or ((names.get((state, name)) or record.place) if name else state)
         if (first := seen.setdefault(key, record)) is not record:
             raise ComiteError(
                 f"duplicate key: rows {first.row} and {record.row} are both {record.label!r}. "

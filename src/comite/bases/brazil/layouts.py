@@ -20,7 +20,8 @@ _CODE = re.compile(
 )
 _NAME = re.compile(
     r"((brasil|grande regiao|unidade da federacao),? (e )?)*(nome ?(d[oe] )?)?mun(ic\.?|icipios?)?"
-    r"( (de )?(resid|ocorr|intern|notif|atend|estab)\w*)?|nome|lugar|localidades?|(espacial|territorial)idades?"
+    r"( (de )?(resid|ocorr|intern|notif|atend|estab)\w*)?"
+    r"|nome|lugar|localidades?|(espacial|territorial)idades?"
 )
 _STATE = re.compile(r"ufn?|estado|sigla( da)? uf|(brasil e )?unidade da federacao")
 
@@ -31,6 +32,10 @@ class PlaceColumns(NamedTuple):
     code: int | None
     name: int | None
     state: int | None
+
+    @property
+    def by_state(self) -> bool:
+        return self.code is None and self.name is None
 
     def cells(self, row: Cells) -> list[object]:
         return [cell_at(row, column) for column in self]
@@ -100,7 +105,8 @@ def _find_table(rows: Rows, layout: Layout) -> Table | None:
         if continues and index == body:
             header += [cells] if any(cells) else []
             body += 1
-        elif found:
+        # Under a header of municipalities, UF is SIDRA's mark for a state's row and no new header.
+        elif found and not (found.by_state and places and not places.by_state):
             header, places, top, body = [cells], found, index, index + 1
     return None
 

@@ -11,7 +11,8 @@ from comite.errors import ComiteError
 
 # The Atlas computes these from one life table, of which infant mortality is the first line.
 _KNOWN = {
-    "child mortality": r"\bmort ?[15]\b|(mortalidade|obitos?|mortes?)\b.*(infan|neonat|menor|\bate (um|1|5|cinco)\b)"
+    "child mortality": r"\bmort ?[15]\b"
+    r"|(mortalidade|obitos?|mortes?)\b.*(infan|neonat|menor|\bate (um|1|5|cinco)\b)"
     r"|(infant|child|neonatal) (mortality|deaths?)",
     "life expectancy": r"espvida|(esperanca|expectativa) de vida|life expectancy|longevi",
     "survival": r"\bsobre ?[46]0\b|sobrevivencia|survival",

@@ -24,10 +24,13 @@ _STATE_CODES = {
 
 # Seven digits end in a check digit, which DATASUS leaves off. A spreadsheet may group the digits.
 _CODED = re.compile(r"(\d?[., ]?\d{3}[., ]?\d{3})(?:[.,]00?)?(?: (?:- )?(.*))?")
+_DRESSED = re.compile(r"([1-9]\d*(?:[., ]\d{3})*)(?:[.,]00?)?")
 _WITH_STATE = re.compile(r"(.+?) ?(?:\(|- |/)([a-z]{2})\)?")
 
 # Rows that count towards a total but belong to no municipality.
 NOWHERE = re.compile(r"\bignorad[oa]|\bexterior\b")
+
+_REGION = re.compile(r"(\d )?(regiao )?(norte|nordeste|sudeste|sul|centro.oeste)")
 
 
 class Place(NamedTuple):
@@ -53,8 +56,20 @@ def fold(cell: object) -> str:
     return " ".join("".join(kept).split())
 
 
+def ungroup(number: str) -> str:
+    """A year or a code that a spreadsheet has dressed as a quantity, such as 2.000 or 2000.0, undressed."""
+    dressed = _DRESSED.fullmatch(number)
+    return re.sub(r"\D", "", dressed[1]) if dressed else number
+
+
 def parse_state(state: str) -> Place | None:
-    return Place(_STATE_CODES[state]) if state in _STATE_CODES else None
+    code = _STATE_CODES.get(ungroup(state))
+    return Place(code) if code else None
+
+
+def is_region(name: str) -> bool:
+    """Whether a row's name is that of a state or a group of states, whose values are subtotals."""
+    return bool(parse_state(name) or _REGION.fullmatch(name))
 
 
 def parse_municipality(code: str, name: str, state: str) -> Place | None:
@@ -72,4 +87,5 @@ def parse_municipality(code: str, name: str, state: str) -> Place | None:
         number = int(re.sub(r"\D", "", coded[1])[:6])
         known = number // 10_000 in STATES and number % 10_000 != 0  # TabNet's 250000 is "somewhere in 25"
         return Place(number // 10_000, number, name) if known else None
-    return Place(_STATE_CODES[state], None, name) if name and state in _STATE_CODES else None
+    within = parse_state(state)
+    return within._replace(name=name) if within and name else None

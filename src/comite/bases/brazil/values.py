@@ -3,54 +3,52 @@
 import numpy as np
 import pandas as pd
 
-from comite.bases.brazil.places import fold
 from comite.bases.brazil.recipe import Source
+from comite.bases.missing import AMONG_NUMBERS
 from comite.bases.numbers import MARKS, to_numbers
 from comite.errors import ComiteError
 
-_MISSING = {"", "...", "..", "x", "na", "n/a", "nd", "n/d", "nan", "null", "#n/a", "#n/d"}
-_DASHES = {"-", "—", "−"}
+_MISSING = AMONG_NUMBERS | {"x"}  # SIDRA withholds a value with X
+_DASHES = {"-", "–", "—", "−"}
 
 
-def parse_values(cells: pd.DataFrame, source: Source) -> pd.DataFrame:
-    """`cells` has the file's row numbers as its index, and the recipe's names as its columns."""
+def parse_values(cells: pd.Series, heading: str, source: Source) -> pd.Series:
+    """One column as numbers, under the decimal mark that fits it. Its index is the file's row numbers."""
     # A dash is zero to TabNet and SIDRA. Anybody else writes it for a value that they lack.
     dash = 0.0 if source.layout in ("tabnet", "sidra") else np.nan
-    flat = pd.Series([_plain(cell, dash) for cell in cells.to_numpy().ravel()], dtype=object)
+    plain = pd.Series([_plain(cell, dash) for cell in cells], cells.index, object)
 
-    def quote(where: pd.Series) -> str:
-        row, column = divmod(int(where.argmax()), cells.shape[1])
-        heading = source.columns[cells.columns[column]]
-        return f"row {cells.index[row]} has {cells.iat[row, column]!r} under {heading!r}"
+    def quote(rows: pd.Series) -> str:
+        return f"row {rows.idxmax()} has {cells[rows.idxmax()]!r} under {heading!r}"
 
-    marks = [source.decimal] if source.decimal else MARKS
-    readings = {mark: to_numbers(flat, mark) for mark in marks}
-    strays = {mark: flat.notna() & ~np.isfinite(numbers) for mark, numbers in readings.items()}
+    marks = [source.decimal] if source.decimal else list(MARKS)
+    readings = {mark: to_numbers(plain, mark) for mark in marks}
+    strays = {mark: plain.notna() & ~np.isfinite(numbers) for mark, numbers in readings.items()}
     fitting = [mark for mark in marks if not strays[mark].any()]
     if not fitting:
         mark = min(marks, key=lambda mark: strays[mark].sum())
         raise ComiteError(f"{quote(strays[mark])}, which is no number where the decimal mark is {mark!r}")
 
-    numbers = readings[fitting[-1]]
-    disputed = flat.notna() & (readings[fitting[0]] != numbers)
-    tabnets_thousands = source.layout == "tabnet" and not any("," in cell for cell in flat[disputed])
-    if disputed.any() and not tabnets_thousands:
-        raise ComiteError(
-            f"{quote(disputed)}, where the mark may stand for decimals or for thousands. "
-            'Give this source `decimal: ","` or `decimal: "."`'
-        )
-    return pd.DataFrame(numbers.to_numpy().reshape(cells.shape), cells.index, cells.columns)
+    disputed = plain.notna() & (readings[fitting[0]] != readings[fitting[-1]])
+    if not disputed.any():
+        return readings[fitting[0]]
+    if source.layout == "tabnet" and not any("," in cell for cell in plain[disputed]):
+        return readings[","]  # TabNet's own 1.234
+    raise ComiteError(
+        f"{quote(disputed)}, where the mark may stand for decimals or for thousands. "
+        'Give this source `decimal: ","` or `decimal: "."`'
+    )
 
 
 def _plain(cell: object, dash: float) -> object:
     if not isinstance(cell, str):
         return cell
-    if fold(cell) in _MISSING:
-        return np.nan
-    return dash if fold(cell) in _DASHES else cell.removesuffix("%")  # these tables count in per cent
+    if cell in _DASHES:
+        return dash
+    return np.nan if cell.lower() in _MISSING else cell.removesuffix("%")  # these tables count in per cent
 
 
-def check_total(values: pd.Series, total: float, source: Source) -> str:
+def check_total(values: pd.Series, total: float, heading: str, source: Source) -> str:
     """How the total row agrees with the rows: counts add up to it, and rates lie on both sides of it."""
     known = values.dropna()
     whole = known % 1 == 0
@@ -67,7 +65,7 @@ def check_total(values: pd.Series, total: float, source: Source) -> str:
     if within and not counts:
         return "lies among the rates"
     raise ComiteError(
-        f"the total under {source.columns[str(values.name)]!r} is {total:.15g}, but its rows add up to "
+        f"the total under {heading!r} is {total:.15g}, but its rows add up to "
         f"{known.sum():.15g}, so rows were lost or numbers changed. Export it again"
         + (", or give this source `rates: true` if these are not counts" if within else "")
     )
