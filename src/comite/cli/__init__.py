@@ -6,6 +6,7 @@ import sys
 import typer
 
 from comite.cli.fetch import fetch
+from comite.cli.add import add
 from comite.cli.audit import audit
 from comite.cli.init import init
 from comite.cli.lineage import lineage
@@ -24,6 +25,7 @@ app = typer.Typer(
 
 app.command()(init)
 app.command()(run)
+app.command()(add)
 app.command()(fetch)
 app.command()(lineage)
 app.command()(audit)

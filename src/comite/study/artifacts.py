@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from comite.errors import ComiteError
+from comite.study.project import METRICS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,6 +47,16 @@ def read_json(path: Path) -> dict[str, Any]:
         raise _damaged(path, error) from None
     _check_format(path, content.pop(FORMAT_KEY, None) if isinstance(content, dict) else None)
     return content
+
+
+def read_metrics(root: Path) -> dict[str, dict[str, dict[str, float]]]:
+    """The reported figures by study, base and method. Plain JSON, since `dvc metrics` shows every key."""
+    try:
+        return json.loads((root / METRICS).read_bytes())
+    except FileNotFoundError:
+        raise ComiteError(f"There is no {METRICS} yet. `comite run` makes it.") from None
+    except ValueError as error:
+        raise _damaged(METRICS, error) from None
 
 
 def write_parquet(path: Path, content: pd.DataFrame | pa.Table) -> None:

@@ -1,13 +1,15 @@
 """Hashes of files and of source. They are MD5, so that they can be looked up in DVC's lock and cache."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
 from comite.study.project import files_under
 
 PACKAGE = Path(__file__).parents[1]
+
+Hasher = Callable[[Path], str | None]
 
 _md5 = partial(hashlib.md5, usedforsecurity=False)
 

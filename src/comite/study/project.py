@@ -15,6 +15,7 @@ VERSIONS = Path("versions.json")
 INGESTED = Path("data/ingested")
 VALIDATED = Path("data/validated")
 NORMALISED = Path("data/normalised")
+RECORDS = Path("data/records")
 ABSENT = INGESTED / "absent.json"
 METRICS = Path("reports/metrics.json")
 
@@ -80,4 +81,4 @@ def records(stage: str) -> Path:
     # The report reads the folder of records, so its own cannot be in there.
     if stage == "report":
         return Path("reports/record.json")
-    return Path("data/records", f"{stage.replace('@', '-')}.json")
+    return RECORDS / f"{stage.replace('@', '-')}.json"

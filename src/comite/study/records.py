@@ -4,8 +4,7 @@ The records are the only cache of finished work, and the evidence for lineage an
 """
 
 import json
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -13,8 +12,8 @@ from typing import Any
 from comite.errors import ComiteError
 from comite.study import project, versions
 from comite.study.artifacts import read_json, write_json
-from comite.study.graph import Stage
-from comite.study.hashes import file_hash, source_hash
+from comite.study.graph import SOURCE, Stage
+from comite.study.hashes import Hasher, file_hash, source_hash
 from comite.study.jobs import Job
 from comite.study.params import Params
 
@@ -39,16 +38,15 @@ def list_jobs(stage: Stage, params: Params) -> list[Job]:
     return list(jobs(params, family) if family else jobs(params))
 
 
-def causes(stage: Stage, jobs: list[Job], installed: dict[str, str]) -> dict[str, Record]:
+def causes(stage: Stage, jobs: list[Job], installed: dict[str, str], hasher: Hasher) -> dict[str, Record]:
     """For each job, the part of its record that is known before it runs."""
-    hash_once = cache(file_hash)
-    code = source_hash(stage.source) if stage.source else source_hash([Path()])
+    code = source_hash(stage.source, SOURCE) if stage.source else installed.get(versions.CODE)
     libraries = {name: installed.get(name) for name in sorted(versions.LIBRARIES[stage.name.split("@")[0]])}
     return {
         job.name: {
             "study": job.study,
             "base": job.base,
-            "inputs": hashes(job.inputs, hash_once),
+            "inputs": hashes(job.inputs, hasher),
             "params": json.loads(
                 json.dumps(job.params, sort_keys=True, default=lambda part: part.model_dump())
             ),
@@ -59,7 +57,7 @@ def causes(stage: Stage, jobs: list[Job], installed: dict[str, str]) -> dict[str
     }
 
 
-def hashes(paths: Iterable[Path], hasher: Callable[[Path], str | None] = file_hash) -> dict[str, str | None]:
+def hashes(paths: Iterable[Path], hasher: Hasher = file_hash) -> dict[str, str | None]:
     return {path.as_posix(): hasher(path) for path in sorted(paths)}
 
 

@@ -9,7 +9,7 @@ from comite.errors import ComiteError
 from comite.study import project, versions
 from comite.study.artifacts import write_json, write_parquet
 from comite.study.graph import SOURCE, Stage
-from comite.study.hashes import source_hash
+from comite.study.hashes import file_hash, source_hash
 from comite.study.jobs import Job, Outputs, Task
 from comite.study.params import load_params
 from comite.study.records import Record, causes, hashes, is_current, list_jobs, read_records, write_records
@@ -27,7 +27,7 @@ def run_stage(stage: Stage, force: bool = False) -> None:
     _check_source(stage)
     jobs = list_jobs(stage, load_params(root))
     _check_inputs(stage, jobs)
-    wanted = causes(stage, jobs, installed)
+    wanted = causes(stage, jobs, installed, file_hash)
     records = {name: record for name, record in read_records(root, stage.name).items() if name in wanted}
     stale = [job for job in jobs if force or not is_current(records.get(job.name), wanted[job.name])]
 

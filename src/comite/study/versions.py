@@ -42,7 +42,7 @@ def installed(root: Path | None = None) -> dict[str, str]:
 def refresh(root: Path) -> bool:
     """Write down what is installed, and say whether that changed the file."""
     current = installed(root)
-    if _written(root) == current:
+    if written(root) == current:
         return False
     with replacing(root / VERSIONS) as partial:
         partial.write_bytes(f"{json.dumps(current, indent=1)}\n".encode())
@@ -51,12 +51,12 @@ def refresh(root: Path) -> bool:
 
 def check(root: Path) -> dict[str, str]:
     """The installed versions, provided that they are the ones that DVC will note."""
-    current, written = installed(root), _written(root)
-    if current != written:
+    current, noted = installed(root), written(root)
+    if current != noted:
         differences = "; ".join(
-            f"{name} is {current.get(name, 'absent')}, not {written.get(name, 'absent')}"
-            for name in sorted(current | written)
-            if current.get(name) != written.get(name)
+            f"{name} is {current.get(name, 'absent')}, not {noted.get(name, 'absent')}"
+            for name in sorted(current | noted)
+            if current.get(name) != noted.get(name)
         )
         raise ComiteError(
             f"What is installed differs from {VERSIONS}: {differences}. "
@@ -65,7 +65,7 @@ def check(root: Path) -> dict[str, str]:
     return current
 
 
-def _written(root: Path) -> dict[str, str]:
+def written(root: Path) -> dict[str, str]:
     try:
         return dict(json.loads((root / VERSIONS).read_bytes()))
     except (FileNotFoundError, ValueError, TypeError):

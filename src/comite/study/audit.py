@@ -1,0 +1,165 @@
+"""Checks, trusting no cached hash, that the reported figures follow from what dvc.lock says was run."""
+
+from collections.abc import Iterator
+from contextlib import chdir
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from dvc.dependency import ParamsDependency
+from dvc.exceptions import DvcException
+from dvc.repo import Repo
+from dvc_data.hashfile.hash_info import HashInfo
+from dvc_data.hashfile.tree import Tree
+
+from comite.bases.spec import LABEL
+from comite.errors import ComiteError
+from comite.study import project, versions
+from comite.study.artifacts import read_metrics, read_parquet
+from comite.study.graph import Stage, read_stages
+from comite.study.hashes import Hasher, file_hash
+from comite.study.jobs import study_bases
+from comite.study.params import FAMILY_OF, Params, load_params
+from comite.study.records import Record, causes, list_jobs, read_records
+from comite.study.scores import accuracy
+
+ROUNDING = 0.005 + 1e-9  # figures may be written to two decimals
+
+
+@dataclass(frozen=True)
+class Audit:
+    faults: list[str]  # one line for each broken link, earliest stage first
+    files: int
+    figures: int
+
+
+def audit(root: Path) -> Audit:
+    """The files match dvc.lock, and the records match the files: so each stage read what the lock says."""
+    rehash = cache(file_hash)
+    try:
+        with chdir(root), Repo(str(root)) as repo:
+            params, stages, faults = load_params(Path()), read_stages(Path()), []
+            for locked in repo.index.stages:
+                found = list(_lock_faults(repo, locked, rehash))
+                if stage := stages.get(locked.addressing):
+                    found = [*_record_faults(stage, params, rehash), *found]
+                faults += [f"{locked.addressing}: {fault}" for fault in found]
+            verdicts = [] if faults else list(_recompute_figures(params))
+    except DvcException as error:
+        raise ComiteError(f"DVC cannot read the project: {error}") from None
+    return Audit(faults + [fault for fault in verdicts if fault], rehash.cache_info().currsize, len(verdicts))
+
+
+def _lock_faults(repo: Repo, stage: Any, rehash: Hasher) -> Iterator[str]:
+    if not any(out.hash_info for out in stage.outs):
+        yield "dvc.lock has no run of this stage"
+        return
+    for entry in (*stage.deps, *stage.outs):
+        if isinstance(entry, ParamsDependency):
+            changed = entry.workspace_status().get(str(entry), {})
+            yield from (f"`{key}` in {entry} is not as in dvc.lock" for key in changed)
+            continue
+        path = Path(str(entry))
+        files = [
+            Path(file).relative_to(repo.root_dir) for file in repo.dvcignore.find(repo.fs, entry.fs_path)
+        ]
+        found = _folder_hash(path, files, rehash) if path.is_dir() else rehash(path)
+        if found != entry.hash_info.value:
+            yield f"{path} is {found or 'missing'}, but dvc.lock has {entry.hash_info.value}"
+        elif entry in stage.outs:
+            yield from _cache_faults(repo, files if path.is_dir() else [path], rehash)
+
+
+def _folder_hash(folder: Path, files: list[Path], rehash: Hasher) -> str:
+    tree = Tree()
+    for file in files:
+        tree.add(file.relative_to(folder).parts, None, HashInfo("md5", rehash(file)))
+    tree.digest()
+    return str(tree.oid)
+
+
+def _cache_faults(repo: Repo, files: list[Path], rehash: Hasher) -> Iterator[str]:
+    """DVC trusts its cache, so a corrupt object would come back with a checkout, and spread with a push."""
+    for file in files:
+        stored = Path(repo.cache.local.oid_to_path(rehash(file)))
+        if file_hash(stored) not in (None, rehash(file)):
+            yield f"the copy of {file} in DVC's cache is corrupt: delete {stored}"
+
+
+def _record_faults(stage: Stage, params: Params, rehash: Hasher) -> Iterator[str]:
+    if stage.name.partition("@")[0] not in versions.LIBRARIES:  # a stage that the user added
+        return
+    records = read_records(Path(), stage.name)
+    wanted = causes(stage, list_jobs(stage, params), versions.written(Path()), rehash)
+    yield from (
+        f"{name} is no longer in the study, but its results remain" for name in records if name not in wanted
+    )
+    for name, cause in wanted.items():
+        if name in records:
+            yield from (f"{name} {fault}" for fault in _differences(records[name], cause, rehash))
+        else:
+            yield f"{name} was never computed"
+
+
+def _differences(record: Record, cause: Record, rehash: Hasher) -> Iterator[str]:
+    for path, then, now in _changes(record["inputs"], cause["inputs"]):
+        yield f"read {path} as {then or 'nothing'}, but it is {now or 'missing'}"
+    for key, then, now in _changes(record["params"], cause["params"]):
+        yield f"ran with {key} = {then}, but params.yaml gives {now}"
+    for library, then, now in _changes(record["libraries"], cause["libraries"]):
+        yield f"ran on {library} {then}, but {project.VERSIONS} has {now}"
+    if record["code"] != cause["code"]:
+        yield f"ran the code {record['code']}, but the stage's code is {cause['code']}"
+    for path, then in record["outputs"].items():
+        if (now := rehash(Path(path))) != then:
+            yield f"wrote {path} as {then}, but it is {now or 'missing'}"
+
+
+def _changes(then: dict[str, Any], now: dict[str, Any]) -> Iterator[tuple[str, Any, Any]]:
+    for key in sorted(then | now):
+        old, new = then.get(key), now.get(key)
+        if isinstance(old, dict) and isinstance(new, dict):
+            yield from ((f"{key}.{inner}", *values) for inner, *values in _changes(old, new))
+        elif old != new:
+            yield key, old, new
+
+
+def _recompute_figures(params: Params) -> Iterator[str | None]:
+    """For each figure that is, or should be, reported: what is wrong with it, if anything."""
+    reported = {
+        (study, base, method): figure
+        for study, bases in read_metrics(Path()).items()
+        for base, figures in bases.items()
+        for method, figure in figures.items()
+    }
+    for study, base in study_bases(params):
+        labels = read_parquet(project.ingested(base), [LABEL])[LABEL].cat.codes.to_numpy()
+        folds = read_parquet(project.folds(study, base)).to_numpy()
+        columns = ["method", "repeat", "fold", "row", "truth", "predicted"]
+        for family in dict.fromkeys(FAMILY_OF[method] for method in params.methods(study)):
+            path = project.predictions(family, study, base)
+            table = read_parquet(path, columns)
+            for method in params.evaluate[family][study].methods:
+                rows, figure = table[table["method"] == method], reported.pop((study, base, method), None)
+                fault = _figure_fault(rows, labels, folds, figure)
+                yield fault and f"report: {study}/{base}/{method}, from {path}: {fault}"
+    yield from (f"report: {'/'.join(key)} has no predictions behind it" for key in reported)
+
+
+def _figure_fault(
+    rows: pd.DataFrame, labels: np.ndarray, folds: np.ndarray, figure: float | None
+) -> str | None:
+    """`folds` is rows by repeats."""
+    rows = rows.sort_values(["row", "repeat"])
+    if not np.array_equal(rows[["row", "repeat"]], np.argwhere(np.ones_like(folds))):
+        return "each row should be predicted once in each repeat"
+    if not np.array_equal(rows["fold"], folds.ravel()):
+        return "rows were predicted outside their test folds"
+    if not np.array_equal(rows["truth"], labels[rows["row"]]):
+        return "the true classes are not those of the base"
+    if figure is None or abs(figure - accuracy(rows)) > ROUNDING:
+        return f"the predictions give {accuracy(rows):.4f}, but {project.METRICS} has {figure}"
+    return None

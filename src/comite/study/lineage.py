@@ -1,0 +1,107 @@
+"""The chain from a reported figure back to the raw files, as the stages recorded it."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from comite.errors import ComiteError
+from comite.study import project
+from comite.study.artifacts import read_json, read_metrics
+from comite.study.jobs import job_name
+from comite.study.params import FAMILY_OF, hint
+from comite.study.records import Record, read_records
+from comite.study.seeds import RULE, derive_seed
+
+UPSTREAM = ("tune", "pools", "folds", "normalise", "validate", "ingest")
+
+
+def lineage(root: Path, study: str, base: str, method: str) -> dict[str, Any]:
+    """The jobs behind a method's predictions, last first. Hashes nothing: that is the audit's work."""
+    evaluation = f"evaluate@{FAMILY_OF[method]}"
+    unexplained: dict[str, tuple[str, str]] = {}  # path: its hash as read, and the stage that read it
+    steps: dict[str, Record] = {}
+    for stage in (evaluation, *UPSTREAM):
+        records = read_records(root, stage)
+        record = records.get(job_name(study, base)) or records.get(base)
+        if record is None and stage == "tune":
+            continue
+        if record is None:
+            raise ComiteError(
+                f"{stage} has no record of {study}/{base}. `dvc pull` or `comite run` brings it."
+            )
+        if stage == evaluation or unexplained.keys() & record["outputs"].keys():
+            _follow(stage, record, unexplained)
+            steps[stage] = {"stage": stage, "job": job_name(record["study"], base), **record}
+    folds = steps["folds"]["params"]
+    return {
+        "study": study,
+        "base": base,
+        "method": method,
+        "family": FAMILY_OF[method],
+        "steps": list(steps.values()),
+        "raw": {path: md5 for path, (md5, _) in sorted(unexplained.items())},
+        "seeds": {
+            "study": folds["seed"],
+            "rule": RULE,
+            "folds": [derive_seed(folds["seed"], base, n, 0, "folds") for n in range(folds["repeats"])],
+        },
+        "validation": read_json(root / project.validated(base)),
+    }
+
+
+def _follow(stage: str, record: Record, unexplained: dict[str, tuple[str, str]]) -> None:
+    """Step back through one job: it explains its outputs, and leaves its inputs to be explained."""
+    links = [(path, md5, unexplained.pop(path, None)) for path, md5 in record["outputs"].items()]
+    links += [
+        (path, md5, unexplained.setdefault(path, (md5, stage))) for path, md5 in record["inputs"].items()
+    ]
+    for path, md5, later in links:
+        if later and later[0] != md5:
+            raise ComiteError(f"{later[1]} and {stage} saw different versions of {path}. Run `comite run`.")
+
+
+def trace(root: Path, base: str, method: str, study: str | None = None) -> dict[str, Any]:
+    """The lineage of a figure in the report, with the figure. By default, in the first study that has it."""
+    metrics = read_metrics(root)
+    studies = _studies_with(metrics, base, method, study)
+    chain = lineage(root, studies[0], base, method)
+    path = project.predictions(chain["family"], studies[0], base).as_posix()
+    reported = read_records(root, "report").get("all", {}).get("inputs", {}).get(path)
+    if reported != chain["steps"][0]["outputs"][path]:
+        raise ComiteError(f"The report was not made from the present {path}. Run `comite run`.")
+    return {"accuracy": metrics[studies[0]][base][method], "other_studies": studies[1:], **chain}
+
+
+def _studies_with(metrics: dict[str, Any], base: str, method: str, study: str | None) -> list[str]:
+    if study is not None and study not in metrics:
+        raise ComiteError(f"The report has no study {study!r}; {hint(study, metrics)}")
+    studies = [study] if study else list(metrics)
+    bases = dict.fromkeys(name for each in studies for name in metrics[each])
+    if base not in bases:
+        raise ComiteError(f"{study or 'The report'} has no base {base!r}; {hint(base, bases)}")
+    methods = dict.fromkeys(name for each in studies for name in metrics[each].get(base, ()))
+    if method not in methods:
+        raise ComiteError(f"{base} has no figure for {method!r}; {hint(method, methods)}")
+    return [each for each in studies if method in metrics[each].get(base, ())]
+
+
+def trace_at(root: Path, revision: str, base: str, method: str, study: str | None = None) -> dict[str, Any]:
+    """The same for a Git revision, from DVC's cache or remote. The workspace is left alone."""
+    from dvc.api import DVCFileSystem
+    from dvc.exceptions import DvcException
+
+    with TemporaryDirectory() as scratch:
+        try:
+            files = DVCFileSystem(str(root), rev=revision)
+            wanted = [project.METRICS.as_posix(), project.records("report").as_posix()]
+            wanted += files.find([project.RECORDS.as_posix(), project.VALIDATED.as_posix()])
+            for path in wanted:
+                copy = Path(scratch, path.lstrip("/"))
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(files.read_bytes(path))
+        except (DvcException, FileNotFoundError) as error:
+            raise ComiteError(
+                f"Cannot read the results of {revision!r} ({error}). It needs a committed dvc.lock, "
+                "and its results in DVC's cache or on the remote."
+            ) from None
+        return {"revision": revision, **trace(Path(scratch), base, method, study)}
