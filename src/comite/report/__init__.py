@@ -1,0 +1,1 @@
+"""What a study found: tables, figures, a summary and one offline page."""

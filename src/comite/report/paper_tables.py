@@ -1,0 +1,141 @@
+"""Our figures beside the published ones."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from comite.report import published
+from comite.report.claims import Judged
+from comite.report.margins import mean_curves
+from comite.report.prose import fixed
+from comite.report.protocol import papers_bases
+from comite.report.published import DISSERTATION, PRUNING, Standing
+from comite.report.results import Base, Study
+from comite.report.standings import ranking
+from comite.report.study_tables import accuracy_cell
+from comite.report.table import Cell, Table, header, method, number, text
+from comite.study.statistics import DECIMALS
+
+OURS, PUBLISHED = text("ours"), text("published")
+
+
+def published_tables(study: Study) -> Iterator[Table]:
+    """The main tables of the study's paper, for the methods and bases that ran."""
+    if study.name == DISSERTATION:
+        columns = [name for name in published.COLUMNS if name in study.families]
+        if columns and papers_bases(study):
+            yield _table_4_2(study, columns)
+    if study.name == PRUNING:
+        comparisons = {"measures": ("The measures compared", published.MEASURES)} | {
+            f"searches-{measure}": (f"The searches compared, under {measure.upper()}", standings)
+            for measure, standings in published.SEARCHES.items()
+        }
+        for name, (caption, standings) in comparisons.items():
+            if set(standings) <= set(study.ranked):
+                yield _comparison(study, name, caption, standings)
+
+
+def _table_4_2(study: Study, columns: list[str]) -> Table:
+    def marks(base: Base, name: str) -> str:
+        if "proposed" not in columns:
+            return ""
+        paired = {1: "+", 0: "", -1: "-"}[base.paired("proposed", name).sign(published.ALPHA)]
+        return paired + "*" * abs(base.corrected("proposed", name).sign(study.alpha))
+
+    pairs = {
+        base.name: (
+            [accuracy_cell(base, name, marks(base, name)) for name in columns],
+            [Cell(a, fixed(a), d, m) for a, d, m in map(published.TABLE_4_2[base.name].__getitem__, columns)],
+        )
+        for base in papers_bases(study)
+    }
+    if len(pairs) > 1:
+        ours, theirs = (
+            [_mean(cells) for cells in zip(*side, strict=True)] for side in zip(*pairs.values(), strict=True)
+        )
+        pairs["Mean"] = ours, theirs
+    rows = _paired_rows({name: (_bold(ours), _bold(theirs)) for name, (ours, theirs) in pairs.items()})
+    note = (
+        "Accuracy in per cent, with the standard deviation of the repeats in brackets and the best of a row in "
+        "bold. By the dissertation's paired t-test at 95%, + is below the proposed method and - is above it. "
+        "That test is overconfident: * marks our differences that the corrected test finds real."
+    )
+    head = [*header("Base", "Source"), *map(method, columns)]
+    return Table("table-4.2", "Table 4.2 of the dissertation", head, rows, note)
+
+
+def _mean(cells: tuple[Cell, ...]) -> Cell:
+    return number(sum(float(cell.value) for cell in cells) / len(cells))
+
+
+def _bold(cells: list[Cell]) -> list[Cell]:
+    values = [round(float(cell.value), DECIMALS) for cell in cells]
+    return [replace(cell, best=value == max(values)) for cell, value in zip(cells, values, strict=True)]
+
+
+def _paired_rows(pairs: Mapping[str, tuple[list[Cell], list[Cell] | None]]) -> list[list[Cell]]:
+    """For each base our row, then the published one if there is one."""
+    rows = []
+    for name, (ours, theirs) in pairs.items():
+        rows.append([text(name), OURS, *ours])
+        if theirs:
+            rows.append([Cell(name, ""), PUBLISHED, *theirs])
+    return rows
+
+
+def _comparison(study: Study, name: str, caption: str, standings: dict[str, Standing]) -> Table:
+    ranks, means = ranking(study.bases, list(standings), study.alpha), study.accuracies.mean()
+    rows = []
+    for key, theirs in standings.items():
+        ours = Standing(ranks.mean_ranks[key], ranks.best_on[key], means[key])
+        for label, source, each in ((method(key), OURS, ours), (Cell(key, ""), PUBLISHED, theirs)):
+            rows.append([label, source, number(each.accuracy), number(each.rank), number(each.best_on, 0)])
+    note = "Ranks are among these methods alone."
+    if name == "measures":
+        note += (
+            " Our copy of the paper has lost its list of bases and the formula of CG, so both are our own."
+        )
+    head = header("Method", "Source", "Mean accuracy", "Mean rank", "Bases where best")
+    return Table(name, caption, head, rows, note)
+
+
+def ablation_tables(study: Study) -> Iterator[Table]:
+    """The margin and the cut, in any study that runs them; the dissertation's has published rows too."""
+    known = {base.name for base in papers_bases(study)} if study.name == DISSERTATION else set()
+    margins = {}
+    for base in study.bases:
+        if base.curves is not None:
+            curves = mean_curves(base.curves)
+            theirs = [*map(number, published.MARGINS[base.name])] if base.name in known else None
+            margins[base.name] = [*map(number, [*curves.iloc[0], *curves.mean()])], theirs
+    if margins:
+        head = header(
+            "Base", "Source", "First member, ±M", "First member, ±1", "All sizes, ±M", "All sizes, ±1"
+        )
+        note = "Accuracy in per cent of the most competent member alone, and the mean of each curve."
+        yield Table("margin", "With and without the margin", head, _paired_rows(margins), note)
+
+    if columns := [name for name in published.CUT_COLUMNS if name in study.families]:
+        cuts = {}
+        for base in study.bases:
+            printed = (
+                dict(zip(published.CUT_COLUMNS, published.CUTS[base.name], strict=True))
+                if base.name in known
+                else {}
+            )
+            cuts[base.name] = (
+                [accuracy_cell(base, name) for name in columns],
+                [number(printed[name]) for name in columns if printed],
+            )
+        note = "Accuracy in per cent. The prefix oracle is the most that any cut of the ranking could reach."
+        yield Table(
+            "cuts",
+            "Where to cut the ranking",
+            [*header("Base", "Source"), *map(method, columns)],
+            _paired_rows(cuts),
+            note,
+        )
+
+
+def claims_table(claims: list[Judged]) -> Table:
+    head = header("Paper", "Claim", "Verdict", "Evidence", "Rule")
+    return Table("claims", "The papers' claims", head, [header(*claim) for claim in claims])

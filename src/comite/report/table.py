@@ -1,0 +1,140 @@
+"""A table, and its forms as CSV, LaTeX and Markdown. In each, a user's text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import isnan, nan
+
+from comite.report.glossary import title
+from comite.report.prose import fixed
+
+# How a mark shows, and what a CSV file says instead: a bare + or - would start a formula.
+MARKS = {
+    "+": "below proposed",
+    "-": "above proposed",
+    "*": "real by the corrected test",
+    "▾": "below the best",
+}
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: str | float  # for a CSV file
+    text: str  # for a reader
+    deviation: float = nan
+    marks: str = ""
+    best: bool = False
+    link: str = ""  # a place on the page
+
+    @property
+    def is_text(self) -> bool:
+        return isinstance(self.value, str)
+
+    @property
+    def aside(self) -> str:
+        return "" if isnan(self.deviation) else f"({fixed(self.deviation)})"
+
+
+def text(value: str) -> Cell:
+    return Cell(value, value)
+
+
+def method(name: str) -> Cell:
+    return Cell(name, title(name))
+
+
+def number(value: float, digits: int = 2, sign: str = "") -> Cell:
+    return Cell(value, fixed(value, digits, sign))
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str  # of its files
+    caption: str
+    header: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+    folded: bool = False  # detail, which the page shows on request
+
+    @property
+    def text_columns(self) -> list[bool]:
+        return [all(row[i].is_text for row in self.rows) for i in range(len(self.header))]
+
+
+def header(*names: str) -> list[Cell]:
+    return [text(name) for name in names]
+
+
+def as_csv(table: Table) -> str:
+    """Unrounded but for float noise, with deviations and marks in columns of their own."""
+    columns: list[list[str | float]] = []
+    for head, *cells in zip(table.header, *table.rows, strict=True):
+        columns.append([head.value, *(cell.value for cell in cells)])
+        if any(cell.aside for cell in cells):
+            columns.append([f"{head.value} deviation", *(cell.deviation for cell in cells)])
+        if any(cell.marks for cell in cells):
+            columns.append([f"{head.value} mark", *("; ".join(MARKS[m] for m in c.marks) for c in cells)])
+    stream = io.StringIO()
+    csv.writer(stream).writerows(map(_csv_field, row) for row in zip(*columns, strict=True))
+    return stream.getvalue()
+
+
+def _csv_field(value: str | float) -> str:
+    if isinstance(value, str):
+        return f"'{value}" if re.match(r"[\t\r]|\s*[=+\-@]", value) else value
+    return "" if isnan(value) else f"{value:z.8g}"
+
+
+_LATEX = str.maketrans(
+    {character: "\\" + character for character in "#$%&_{}"}
+    | {character: f"{{{character}}}" for character in "[*"}  # after \\, these would be its arguments
+    | {character: f"${character}$" for character in "<>|"}
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "\n": " ", "\r": " "}
+    | {"±": r"$\pm$", "–": "--", "▾": r"$\downarrow$"}
+)
+
+
+def as_latex(table: Table) -> str:
+    """A `table` float that needs only the booktabs package."""
+
+    def line(cells: Iterable[Cell]) -> str:
+        return " & ".join(_shown(cell, _LATEX, r"\textbf{%s}") for cell in cells) + r" \\"
+
+    def column(is_text: bool, cells: Iterable[Cell]) -> str:
+        return "r" if not is_text else r"p{0.3\linewidth}" if any(len(c.text) > 40 for c in cells) else "l"
+
+    lines = [
+        r"\begin{table}\centering",
+        rf"\caption{{{f'{table.caption}. {table.note}'.strip().translate(_LATEX)}}}",
+        rf"\begin{{tabular}}{{{''.join(map(column, table.text_columns, zip(*table.rows, strict=True)))}}}",
+        r"\toprule",
+        line(table.header),
+        r"\midrule",
+        *map(line, table.rows),
+        r"\bottomrule",
+        r"\end{tabular}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+_MARKDOWN = str.maketrans(
+    {character: "\\" + character for character in "\\`*_[]<>|&~$#"} | {"\n": " ", "\r": " "}
+)
+
+
+def markdown_text(value: str) -> str:
+    return value.translate(_MARKDOWN)
+
+
+def as_markdown(table: Table) -> str:
+    rule = ["---" if is_text else "--:" for is_text in table.text_columns]
+    head, *rows = ([_shown(cell, _MARKDOWN, "**%s**") for cell in row] for row in (table.header, *table.rows))
+    return "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *rows))
+
+
+def _shown(cell: Cell, escapes: dict[int, str], bold: str) -> str:
+    value, aside, marks = (part.translate(escapes) for part in (cell.text, cell.aside, cell.marks))
+    return " ".join(filter(None, (bold % value if cell.best else value, aside, marks)))
