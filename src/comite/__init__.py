@@ -6,6 +6,16 @@ from typing import Any
 # Names load on first use, so that a command pays only for the libraries that it needs.
 _NAMES = {
     "bases.table": ["read_table"],
+    "diversity": ["disagreement", "double_fault", "entropy", "oracle"],
+    "pools.bagging": ["Bagging", "RandomSubspace"],
+    "pools.boosting": ["AdaBoost"],
+    "pools.forests": ["ExtraTrees", "RandomForest"],
+    "pruning.pruners": ["EPR", "GreedySelection", "SingleBest"],
+    "selection.competence_cut": ["CompetenceCut"],
+    "selection.others": ["APosteriori", "APriori", "DESFA", "DESKNN", "DESP", "KNOP", "KNORAE", "KNORAU", "LCA", "MCB", "METADES", "OLA"],
+    "selection.region": ["Region"],
+    "stacking.stacking": ["Stacking"],
+    "trees.c45": ["C45Classifier"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}
 __all__ = sorted(_MODULE_OF)

@@ -1,0 +1,131 @@
+"""What all estimators share: checking and encoding, and answering in blocks of bounded size."""
+
+from collections.abc import Collection
+from numbers import Integral
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags
+
+from comite.arrays import Array, Bools, Floats, Ints, blocks
+from comite.members import Members
+from comite.rows import Rows, Schema, encode_labels
+from comite.threads import in_threads
+from comite.vote import Ballot, answer, ballot
+
+
+class Classifier(ClassifierMixin, BaseEstimator):
+    """Takes arrays and DataFrames, with nominal columns, missing values and any labels.
+
+    A subclass fills in `_fit` and `_probabilities`, and sees only `Rows` and class positions.
+    """
+
+    classes_: Array
+    schema_: Schema
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self._fit(*self._learn(X, y))
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Rows by `classes_`. The largest is always `predict`'s answer."""
+        rows = self._encode(X)
+        size = self._block_size()
+        if len(rows) <= size:
+            return self._probabilities(rows)
+        parts = (rows[block] for block in blocks(len(rows), size))
+        n_jobs = getattr(self, "n_jobs", None)
+        return np.concatenate(in_threads(self._probabilities, parts, n_jobs, self._progress("Predicting")))
+
+    def predict(self, X: Any) -> Array:
+        positions = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[positions]
+
+    def _fit(self, rows: Rows, y: Ints) -> None:
+        raise NotImplementedError
+
+    def _probabilities(self, rows: Rows) -> Floats:
+        raise NotImplementedError
+
+    def _block_size(self) -> int:
+        return 2048
+
+    def _progress(self, name: str) -> str | None:
+        return name if getattr(self, "verbose", False) else None
+
+    def _learn(self, X: Any, y: Any) -> tuple[Rows, Ints]:
+        schema, rows = Schema.learn(X)
+        self.classes_, positions = encode_labels(y, len(rows))
+        self.schema_, self.n_features_in_ = schema, len(schema.n_categories)
+        vars(self).pop("feature_names_in_", None)
+        if schema.names is not None and pd.api.types.infer_dtype(schema.names) == "string":
+            self.feature_names_in_ = schema.names.to_numpy(object)
+        return rows, positions
+
+    def _encode(self, X: Any) -> Rows:
+        if not hasattr(self, "schema_"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        return self.schema_.encode(X, type(self).__name__)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+class Explanation(NamedTuple):
+    """How a committee answered. Members are numbered as in the pool, one group after another."""
+
+    votes: Array  # queries by members, in the user's labels
+    weights: Floats  # queries by members; 0 for a member that was not chosen
+    competences: Floats | None = None  # queries by members
+    neighbours: Ints | None = None  # queries by neighbours, as positions among the rows given to `fit`
+    distances: Floats | None = None  # queries by neighbours
+
+
+class Committee(Classifier):
+    """A classifier that answers by weighing its members' votes. By default the weights are fixed."""
+
+    members_: Members
+    weights_: Floats
+    fusion: str = "vote"
+
+    def votes(self, X: Any) -> Array:
+        """Rows by members: the label that each member gives."""
+        rows = self._encode(X)
+        return self.classes_[self.members_.votes(rows)]
+
+    def hits(self, X: Any, y: Any) -> Bools:
+        """Rows by members: whether each member is right. The oracle and the diversity measures take this."""
+        return self.votes(X) == np.asarray(y).reshape(-1, 1)
+
+    def explain(self, X: Any) -> Explanation:
+        """Each member's vote and weight for each row, and for a selector its competence and the neighbours."""
+        votes, weights, competences = self._ballot(self._encode(X))
+        return Explanation(self.classes_[votes], weights, competences)
+
+    def _ballot(self, rows: Rows) -> Ballot:
+        return ballot(self.members_.votes(rows), self.weights_)
+
+    def _probabilities(self, rows: Rows) -> Floats:
+        return answer(
+            self._ballot(rows), len(self.classes_), self.fusion, lambda: self.members_.probabilities(rows)
+        )
+
+    def _block_size(self) -> int:
+        return min(8192, max(16, 2**22 // (len(self.members_) * len(self.classes_))))
+
+
+def check_count(name: str, value: Any, least: int = 1) -> int:
+    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    return int(value)
+
+
+def check_choice(name: str, value: Any, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+    return value

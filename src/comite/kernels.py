@@ -1,0 +1,68 @@
+"""Compile functions with Numba, once for each version of their source.
+
+Numba keys its cache on a function's own file, so it would keep old code after a helper in another file
+changes. Here the key covers every file with compiled code in the function's package. Compiled code
+therefore calls helpers of its own package only.
+"""
+
+import hashlib
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.core.caching import UserWideCacheLocator
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_HELPER: dict[str, Any] = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "no_cpython_wrapper": True,
+}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
+    others = numba.config.CACHE_LOCATOR_CLASSES
+    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{SourceLocator.__name__}"
+    try:
+        return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    except RuntimeError:  # no writable cache folder, as in a read-only container
+        return numba.njit(nogil=True, error_model="numpy")(function)
+    finally:
+        numba.config.CACHE_LOCATOR_CLASSES = others
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call. It cannot allocate, so it counts no references."""
+    return numba.njit(**_HELPER)(function)
+
+
+def inline(function: Function) -> Function:
+    """A helper for hot loops, which is always compiled into its caller."""
+    return numba.njit(forceinline=True, **_HELPER)(function)
+
+
+@cache
+def _cache_folder(package: Path) -> Path:
+    sources = [path.read_bytes() for path in [Path(__file__), *sorted(package.glob("*.py"))]]
+    compiled = b"".join(source for source in sources if b"from comite.kernels import" in source)
+    digest = hashlib.sha256(compiled + numba.__version__.encode()).hexdigest()[:16]
+    root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("comite")
+    return Path(root, f"{package.name}-{digest}")
+
+
+class SourceLocator(UserWideCacheLocator):
+    """Tells Numba to keep a kernel in a folder named after its package's source."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        super().__init__(function, file)
+        self._folder = _cache_folder(Path(file).parent)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)

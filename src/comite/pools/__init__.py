@@ -1,0 +1,1 @@
+"""Ways to build members, and one adapter for fitted models."""

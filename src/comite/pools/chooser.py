@@ -1,0 +1,77 @@
+"""The base of selectors and pruners, which choose among the members of a `pool`."""
+
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import clone
+
+from comite.arrays import Array, Ints
+from comite.base import Committee, check_count
+from comite.members import Joined, Members
+from comite.pools.bagging import Bagging
+from comite.pools.fitted import adopt, all_classes, is_fitted
+from comite.pools.models import fit_model, seeded, view_for
+from comite.pools.pool import Lesson, Pool
+from comite.rows import Rows
+from comite.scaling import Indicators
+from comite.seeds import RandomState, spawn
+
+
+class Chooser(Committee):
+    """`pool` is None for bagged C4.5, an ensemble, or a list of models; fitted or not."""
+
+    pool: Any
+    random_state: RandomState
+    n_jobs: int | None
+    verbose: bool
+
+    def _keep(self, arguments: dict[str, Any]) -> None:
+        """Store a constructor's arguments as they are, which is all that scikit-learn lets it do."""
+        vars(self).update({name: value for name, value in arguments.items() if value is not self})
+
+    def __sklearn_clone__(self) -> Self:
+        """A fitted pool stays fitted, so that a grid search can try other parameters on it."""
+        if not is_fitted(self.pool):
+            return super().__sklearn_clone__()
+        return clone(copy(self).set_params(pool=None)).set_params(pool=self.pool)
+
+    def _adopt(self, rows: Rows, y: Ints) -> tuple[Members, Lesson]:
+        """The fitted pool's members. Widens `classes_` to those that they know."""
+        seen, self.classes_ = self.classes_, all_classes(self.pool, self.classes_)
+        y = np.searchsorted(self.classes_, seen).astype(np.int32)[y]
+        return adopt(self.pool, self.classes_), Lesson(rows, y, self.classes_)
+
+    def _unfitted(self, n_members: int) -> Any:
+        return (
+            Bagging(n_members, n_jobs=self.n_jobs, verbose=self.verbose) if self.pool is None else self.pool
+        )
+
+
+def member_seeds(pool: Pool, seed: int) -> Array:
+    """The pool's own `random_state` wins over the chooser's seed."""
+    return spawn(
+        seed if pool.random_state is None else pool.random_state, check_count("n_members", pool.n_members)
+    )
+
+
+def build_members(pool: Any, lesson: Lesson, seed: int, group: int = 0, n_groups: int = 1) -> Members:
+    """Train one group's share of an unfitted pool. Each group gets all the models of a list."""
+    if isinstance(pool, Pool):
+        seeds = np.array_split(member_seeds(pool, seed), n_groups)[group]
+        return pool.build(lesson, seeds) if len(seeds) else Joined([])
+    rows, y, classes = lesson
+    indicators = Indicators.learn(rows)
+    if isinstance(pool, list | tuple):
+        return Joined(
+            [
+                fit_model(model, *lesson, seed + group + n_groups * i, indicators)
+                for i, model in enumerate(pool)
+            ]
+        )
+    if not hasattr(pool, "fit"):
+        raise ValueError(f"pool must be an ensemble or a list of classifiers, not {pool!r}.")
+    ensemble, view = seeded(pool, seed + group), view_for(pool, indicators)
+    if getattr(ensemble, "n_estimators", None):
+        ensemble.set_params(n_estimators=-(-ensemble.n_estimators // n_groups))
+    return adopt(ensemble.fit(view(rows), classes[y]), classes, view)

@@ -1,0 +1,78 @@
+"""The base of the estimators that build members."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from joblib import effective_n_jobs
+
+from comite.arrays import Array, Bools, Floats, Ints, blocks
+from comite.base import Committee, check_choice, check_count
+from comite.members import Members
+from comite.rows import Rows
+from comite.seeds import RandomState, spawn
+from comite.threads import in_threads
+from comite.trees.columns import sort_columns
+from comite.trees.forest import Forest
+from comite.trees.splits import Rules
+from comite.trees.train import train
+from comite.vote import FUSIONS
+
+
+class Lesson(NamedTuple):
+    """What members learn from. `classes` may have some that `y` lacks."""
+
+    rows: Rows
+    y: Ints
+    classes: Array
+
+    def part(self, index: Ints) -> "Lesson":
+        return Lesson(self.rows[index], self.y[index], self.classes)
+
+
+class Pool(Committee):
+    """Votes by itself, and builds members for selectors and pruners. A subclass fills in `build`."""
+
+    n_members: int
+    random_state: RandomState
+    n_jobs: int | None = None
+
+    def build(self, lesson: Lesson, seeds: Array) -> Members:
+        """One member for each seed."""
+        raise NotImplementedError
+
+    def out_of_bag(self, seeds: Array, n_rows: int) -> Bools:
+        """Rows by members: the training rows that each member of `build` never saw."""
+        raise ValueError(f"{type(self).__name__} leaves no rows out of bag. Use Bagging or RandomForest.")
+
+    def _fit(self, rows: Rows, y: Ints) -> None:
+        check_choice("fusion", self.fusion, FUSIONS)
+        seeds = spawn(self.random_state, check_count("n_members", self.n_members))
+        self.members_ = self.build(Lesson(rows, y, self.classes_), seeds)
+        self.weights_ = np.ones(len(self.members_))
+
+    def _trees(
+        self,
+        lesson: Lesson,
+        seeds: Array,
+        rules: Rules,
+        sample: Callable[[Array, int], Floats],
+        masks: Bools | None = None,
+    ) -> Forest:
+        """Trees that share one sorting of the columns. `sample` weighs the rows for a batch of seeds."""
+        rows, y, classes = lesson
+        columns = sort_columns(rows.values, rows.n_categories, y, len(classes))
+        size = min(2**21 // len(y), -(-len(seeds) // effective_n_jobs(self.n_jobs)))
+
+        def batch(block: slice) -> Forest:
+            own = None if masks is None else masks[block]
+            return train(columns, sample(seeds[block], len(y)), rules, seeds[block], own)
+
+        return Forest.join(
+            in_threads(batch, blocks(len(seeds), size), self.n_jobs, self._progress("Training"))
+        )
+
+
+def every_row(seeds: Array, n_rows: int) -> Floats:
+    """The sample of members that see all the rows."""
+    return np.ones((len(seeds), n_rows))

@@ -1,0 +1,1 @@
+"""Pruning: one committee for all queries."""

@@ -1,0 +1,180 @@
+"""Estimators that keep the same members for every query."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from comite.arrays import Bools, Ints
+from comite.base import check_choice, check_count
+from comite.members import Members
+from comite.pools.chooser import Chooser, build_members, member_seeds
+from comite.pools.fitted import is_fitted
+from comite.pools.pool import Lesson, Pool
+from comite.pruning.contributions import contributions
+from comite.pruning.measures import MEASURES, Measure, brier
+from comite.pruning.searches import SEARCHES, Outcome, forward
+from comite.rows import Rows
+from comite.seeds import RandomState, spawn, stratified_folds
+from comite.vote import FUSIONS
+
+_HOLD_OUT_FOLDS = 3  # a third of the rows
+
+
+class Evidence(NamedTuple):
+    """A pool's votes on the pruning rows."""
+
+    votes: Ints  # rows by members
+    y: Ints
+    n_classes: int
+    counted: Bools | None = None  # rows by members, if only the votes out of bag count
+
+
+class Pruner(Chooser):
+    """A subclass fills in `choose`. After `fit`, `members_` holds only the chosen members.
+
+    Attributes
+    ----------
+    chosen_ : their positions in the pool.
+    stopped_, n_passes_ : why the search stopped ("converged", "cycle", "passes" or "size"), and when.
+    """
+
+    pruning_rows: str
+
+    def choose(self, evidence: Evidence) -> Outcome:
+        raise NotImplementedError
+
+    def _fit(self, rows: Rows, y: Ints) -> None:
+        check_choice("fusion", self.fusion, FUSIONS)
+        check_choice("pruning_rows", self.pruning_rows, ("training", "out-of-bag", "hold-out"))
+        if is_fitted(self.pool):
+            members, lesson = self._adopt(rows, y)
+            evidence = Evidence(members.votes(rows), lesson.y, len(self.classes_))
+        else:
+            lesson, seeds = Lesson(rows, y, self.classes_), self.seeds()
+            members = self.build(lesson, seeds)
+            evidence = self.evidence(members, lesson, seeds)
+        chosen, self.stopped_, self.n_passes_ = self.choose(evidence)
+        self.chosen_, counts = np.unique(chosen, return_counts=True)
+        self.members_, self.weights_ = members.take(self.chosen_), counts.astype(np.float64)
+
+    def seeds(self) -> list[int]:
+        """For the members, which are those of the same pool alone with this `random_state`, and the hold-out."""
+        seed = (
+            self.random_state if isinstance(self.random_state, int) else int(spawn(self.random_state, 1)[0])
+        )
+        return [seed, seed + 1]
+
+    def build(self, lesson: Lesson, seeds: Sequence[int]) -> Members:
+        if self.pruning_rows == "hold-out":
+            lesson = lesson.part(np.flatnonzero(~_held_out(lesson.y, seeds[1])))
+        return build_members(self._unfitted(200), lesson, seeds[0])
+
+    def evidence(self, members: Members, lesson: Lesson, seeds: Sequence[int]) -> Evidence:
+        """What the members of `build` say about the pruning rows."""
+        counted = None
+        if self.pruning_rows == "hold-out":
+            lesson = lesson.part(np.flatnonzero(_held_out(lesson.y, seeds[1])))
+        elif self.pruning_rows == "out-of-bag":
+            pool = self._unfitted(200)
+            if not isinstance(pool, Pool):
+                raise ValueError("Out-of-bag pruning rows need a pool of comite's: Bagging or RandomForest.")
+            counted = pool.out_of_bag(member_seeds(pool, seeds[0]), len(lesson.y))
+        return Evidence(members.votes(lesson.rows), lesson.y, len(lesson.classes), counted)
+
+
+def _held_out(y: Ints, seed: int) -> Bools:
+    if len(y) < 2:
+        raise ValueError(f"A hold-out needs two rows, but n_samples={len(y)}.")
+    return stratified_folds(y, _HOLD_OUT_FOLDS, seed) == 0
+
+
+class EPR(Pruner):
+    """Ensemble pruning by replacement: swap members in and out of a set of fixed size while that gains.
+
+    The chosen members have one vote each, and a tie goes to the first class.
+
+    Parameters
+    ----------
+    pool : None for 200 bagged C4.5 trees, an ensemble, or a list of models. If it is fitted, the rows given
+        to `fit` are the pruning rows.
+    size : the members to keep; all, if the pool has no more.
+    measure : "cg", "ic", "uwa", "com", "con", or a function as described in `comite.pruning.measures`.
+    search : "replacement", or the "forward" selection or "backward" elimination that the paper compares.
+    pruning_rows : for an unfitted pool, its "training" rows, each member's "out-of-bag" rows, or a "hold-out"
+        of a third of the rows.
+    fusion : "vote", or the "mean", "product", "max" or "median" of the chosen members' probabilities.
+    """
+
+    size: int
+    measure: str | Measure
+    search: str
+
+    def __init__(
+        self,
+        pool: Any = None,
+        size: int = 31,
+        measure: str | Measure = "cg",
+        *,
+        search: str = "replacement",
+        pruning_rows: str = "training",
+        fusion: str = "vote",
+        random_state: RandomState = None,
+        n_jobs: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self._keep(locals())
+
+    def choose(self, evidence: Evidence) -> Outcome:
+        measure = (
+            self.measure
+            if callable(self.measure)
+            else MEASURES[check_choice("measure", self.measure, MEASURES)]
+        )
+        search = SEARCHES[check_choice("search", self.search, SEARCHES)]
+        size = min(check_count("size", self.size), evidence.votes.shape[1])
+        return search(contributions(measure, *evidence), size)
+
+
+class GreedySelection(Pruner):
+    """Caruana's selection with replacement: `size` times, add the member that most lowers the Brier score.
+
+    A member votes as often as it was picked. The parameters are those of `EPR`.
+    """
+
+    size: int
+
+    def __init__(
+        self,
+        pool: Any = None,
+        size: int = 31,
+        *,
+        pruning_rows: str = "training",
+        fusion: str = "vote",
+        random_state: RandomState = None,
+        n_jobs: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self._keep(locals())
+
+    def choose(self, evidence: Evidence) -> Outcome:
+        return forward(contributions(brier, *evidence), check_count("size", self.size), again=True)
+
+
+class SingleBest(Pruner):
+    """The member that is most accurate on the pruning rows; the earliest on a tie. Parameters are as in `EPR`."""
+
+    def __init__(
+        self,
+        pool: Any = None,
+        *,
+        pruning_rows: str = "training",
+        fusion: str = "vote",
+        random_state: RandomState = None,
+        n_jobs: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self._keep(locals())
+
+    def choose(self, evidence: Evidence) -> Outcome:
+        return forward(contributions(brier, *evidence), 1)

@@ -1,0 +1,169 @@
+"""Turn users' tables and labels into the arrays that everything else works on."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import check_array, column_or_1d
+from sklearn.utils.multiclass import check_classification_targets
+
+from comite.arrays import Array, Floats, Ints
+
+UNSEEN = -1.0
+"""The code of a category that `fit` did not see."""
+
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A table in two forms: as numbers for our kernels, and as it was given for other people's models."""
+
+    values: Floats  # rows by features; a nominal value is its code, and a missing one is NaN
+    n_categories: Ints  # for each feature; 0 for a numeric one
+    source: Any
+    positions: Ints | slice | None = None  # of these rows in `source`, which is cut only on demand
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, index: Ints | slice) -> "Rows":
+        if self.positions is None:
+            return Rows(self.values[index], self.n_categories, self.source, index)
+        positions = np.arange(len(self.source))[self.positions][index]
+        return Rows(self.values[index], self.n_categories, self.source, positions)
+
+    def copy_of(self, index: Ints) -> "Rows":
+        """Rows to keep in a model: they hold on to no other row, and the caller's later edits miss them."""
+        part = self[index]
+        return Rows(part.values, self.n_categories, part.values if self.source is self.values else part.given)
+
+    @property
+    def given(self) -> Any:
+        """The rows as a DataFrame if they came as one, else as an array."""
+        if self.positions is None:
+            return self.source
+        return getattr(self.source, "iloc", self.source)[self.positions]
+
+    @classmethod
+    def of_numbers(cls, values: Floats) -> "Rows":
+        values = np.require(values, np.float64, ["C", "W"])
+        return cls(values, np.zeros(values.shape[1], np.int64), values)
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The columns that an estimator was fitted on."""
+
+    names: pd.Index | None
+    n_categories: Ints
+    categories: dict[int, pd.Index]  # by position, for nominal columns
+
+    @classmethod
+    def learn(cls, table: Any) -> tuple["Schema", Rows]:
+        if not isinstance(table, pd.DataFrame):
+            rows = Rows.of_numbers(_numbers(table))
+            return cls(None, rows.n_categories, {}), rows
+        if not table.columns.is_unique:
+            raise ValueError(f"X repeats the column {table.columns[table.columns.duplicated()][0]!r}.")
+        categories = {
+            position: _categories(table.iloc[:, position])
+            for position, dtype in enumerate(table.dtypes)
+            if dtype.kind not in "fiu" and _is_nominal(table.iloc[:, position])
+        }
+        n_categories = np.zeros(table.shape[1], np.int64)
+        n_categories[list(categories)] = [max(len(seen), 1) for seen in categories.values()]
+        schema = cls(table.columns, n_categories, categories)
+        return schema, schema.encode(table)
+
+    def encode(self, table: Any, owner: str = "The estimator") -> Rows:
+        """Columns are matched by name where both sides have names, and categories by value."""
+        if isinstance(table, pd.DataFrame):
+            table = self._in_order(table)
+        elif self.categories:
+            table = pd.DataFrame(np.asarray(table, dtype=object))
+        else:
+            table = _numbers(table)
+        if table.shape[1] != len(self.n_categories):
+            raise ValueError(
+                f"X has {table.shape[1]} features, but {owner} is expecting {len(self.n_categories)} "
+                "features as input."
+            )
+        values = self._codes(table) if isinstance(table, pd.DataFrame) else table
+        return Rows(values, self.n_categories, table)
+
+    def _in_order(self, frame: pd.DataFrame) -> pd.DataFrame:
+        if self.names is None or frame.columns.equals(self.names):
+            return frame
+        missing = [name for name in self.names if name not in frame.columns]
+        unknown = [name for name in frame.columns if name not in self.names]
+        if missing or unknown:
+            raise ValueError(f"X has other columns than in fit. Missing: {missing}. Unknown: {unknown}.")
+        return frame[self.names]
+
+    def _codes(self, frame: pd.DataFrame) -> Floats:
+        if not self.categories and all(dtype.kind in "fiu" for dtype in frame.dtypes):
+            return _numbers(frame.to_numpy(np.float64, na_value=np.nan))
+        values = np.empty(frame.shape)
+        for position, (name, column) in enumerate(frame.items()):
+            if position in self.categories:
+                values[:, position] = _category_codes(column, self.categories[position])
+                continue
+            try:
+                values[:, position] = column.to_numpy(np.float64, na_value=np.nan)
+            except (TypeError, ValueError) as error:
+                raise ValueError(f"Column {name!r} held numbers in fit, but now: {error}") from None
+        return _numbers(values)
+
+
+def _numbers(table: Any) -> Floats:
+    plain = type(table) is np.ndarray and table.dtype.kind in "fiu" and table.ndim == 2 and table.size > 0
+    if not plain or np.isinf(table).any():  # scikit-learn's check costs more than one row's prediction
+        table = check_array(table, dtype="numeric", ensure_all_finite="allow-nan", input_name="X")
+    return np.require(table, np.float64, ["C", "W", "E"])
+
+
+def _is_nominal(column: pd.Series) -> bool:
+    if column.dtype.kind in "cmM":
+        raise ValueError(f"Column {column.name!r} has the type {column.dtype}. Turn it into real numbers.")
+    return column.dtype != object or pd.api.types.infer_dtype(column) not in _NUMBERS
+
+
+def _categories(column: pd.Series) -> pd.Index:
+    """Only the values that occur, so that rows outside `fit` leave no trace; declared order, else sorted."""
+    categorical = column.array if isinstance(column.dtype, pd.CategoricalDtype) else pd.Categorical(column)
+    occurs = np.bincount(categorical.codes + np.int64(1), minlength=len(categorical.categories) + 1)[1:] > 0
+    return categorical.categories if occurs.all() else categorical.categories[occurs]
+
+
+def _category_codes(column: pd.Series, categories: pd.Index) -> Floats:
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes, seen = column.array.codes, column.array.categories
+    else:
+        codes, seen = pd.factorize(column)
+    known = np.arange(len(seen)) if seen is categories else categories.get_indexer(seen)
+    return np.append(known, np.nan)[codes]  # pandas marks the unseen with -1, and so do we
+
+
+def encode_labels(y: Any, n_rows: int) -> tuple[Array, Ints]:
+    """The sorted classes, and each row's position among them."""
+    if y is None:
+        raise ValueError("This estimator requires y to be passed, but the target y is None.")
+    labels = np.asarray(y)
+    if labels.ndim != 1:
+        labels = column_or_1d(labels, warn=True)
+    if len(labels) != n_rows:
+        raise ValueError(f"X and y have inconsistent numbers of samples: {n_rows} and {len(labels)}.")
+    if labels.dtype.kind in "iub":
+        classes, codes = np.unique(labels, return_inverse=True)
+        return classes, codes.astype(np.int32)
+    codes, classes = pd.factorize(labels, sort=True)
+    if (codes < 0).any():
+        raise ValueError(f"Input y contains NaN: row {codes.argmin()} has no label.")
+    if classes.dtype == object and pd.api.types.infer_dtype(classes) in {"integer", "floating", "boolean"}:
+        classes = np.array(classes.tolist())
+    if classes.dtype.kind in "fc":
+        check_classification_targets(classes[:20] if np.all(classes == np.round(classes)) else classes)
+        check_array(classes, ensure_2d=False, input_name="y")
+    return classes, codes.astype(np.int32)

@@ -1,0 +1,1 @@
+"""Dynamic selection: a committee for each query."""

@@ -1,0 +1,190 @@
+"""Exact nearest neighbours, in bounded memory.
+
+A blocked matrix product in single precision gives a lower bound of every squared distance. Only rows
+whose bound could place them are measured exactly, so neither rounding nor the batch decides a tie.
+"""
+
+import numpy as np
+
+from comite.arrays import Array, Floats, Ints, blocks
+from comite.kernels import helper, inline, kernel
+
+_LANES = 64
+_QUERIES, _ROWS = 128, 24 * _LANES  # a block of bounds fits in the processor's second cache
+_BUCKETS = 16  # categories that share a bucket only loosen the bound
+_NEVER = 3e38
+
+
+class Index:
+    """Rows to search among. A nominal feature adds 0 or 1 to the squared distance.
+
+    With `manhattan`, the distance is the sum of the differences. `stretch` multiplies the squared distance
+    to each row.
+    """
+
+    def __init__(
+        self,
+        points: Floats,
+        n_categories: Ints | None = None,
+        manhattan: bool = False,
+        stretch: Floats | None = None,
+    ) -> None:
+        self.points = np.require(points, np.float64, ["C", "W"])
+        self.manhattan = manhattan
+        self.stretch = np.ones(len(points)) if stretch is None else stretch
+        nominal = np.zeros(points.shape[1], np.int64) if n_categories is None else n_categories
+        self.widths = np.where(nominal > 0, np.minimum(nominal + 1, _BUCKETS), 0)
+        self.centre = points.mean(axis=0)  # small norms make tight bounds
+        self.blocks = [self._block(block) for block in blocks(len(points), _ROWS)]
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def _block(self, block: slice) -> Array:
+        """Columns whose product with an embedded query is `(|q|² + |r|² - 2 q·r) * stretch`, less some slack."""
+        embedded = _embed(self.points[block], self.centre, self.widths)
+        size, width = embedded.shape
+        columns = np.zeros((width, size + -size % _LANES), np.float32)
+        columns[:-2, :size], columns[-2, :size], columns[-1, :size] = (
+            -2 * embedded[:, :-2].T,
+            1,
+            embedded[:, -2],
+        )
+        columns[:, :size] *= self.stretch[block]
+        columns[-1, size:] = _NEVER
+        return columns
+
+    def nearest(self, queries: Floats, k: int, own: Ints | None = None) -> tuple[Ints, Floats]:
+        """Queries by `k`: the nearest rows and their squared distances. A tie goes to the earlier row.
+
+        `own` gives each query a row to leave out. If there are fewer than `k` rows, all are used.
+        """
+        k = min(k, max(len(self) - (own is not None), 1))
+        own = np.full(len(queries), -1) if own is None or len(self) == 1 else own.astype(np.int64)
+        found, squares = np.zeros((len(queries), k), np.int64), np.full((len(queries), k), np.inf)
+        space = self.points, self.widths, self.stretch, self.manhattan
+        embedded = _embed(queries, self.centre, self.widths)
+        buffer = np.empty(min(len(queries), _QUERIES) * self.blocks[0].shape[1], np.float32)
+        for part in blocks(len(queries), _QUERIES):
+            asked, size = (queries[part], own[part], found[part], squares[part]), part.stop - part.start
+            for i, columns in enumerate(self.blocks):
+                bounds = buffer[: size * columns.shape[1]].reshape(size, -1)
+                _search(np.matmul(embedded[part], columns, out=bounds), i * _ROWS, space, *asked)
+        return found, squares
+
+
+@kernel
+def _embed(points: Floats, centre: Floats, widths: Ints) -> Array:
+    """Coordinates in which no distance is longer than the true one; then the squared norm, and a one."""
+    width = 0
+    for own in widths:
+        width += max(own, 1)
+    embedded = np.zeros((len(points), width + 2), np.float32)
+    slack = 1 - (width + 16) * 2.0**-23  # covers all the rounding of the product
+    for i in range(len(points)):
+        at, norm = np.uint64(0), 0.0
+        for f in range(len(widths)):
+            if widths[f]:
+                embedded[i, at + np.uint64(int(points[i, f]) % widths[f])] = np.sqrt(0.5)
+                norm += 0.5
+            else:
+                coordinate = min(max(points[i, f] - centre[f], -1e6), 1e6)
+                embedded[i, at] = coordinate
+                norm += coordinate * coordinate
+            at += np.uint64(max(widths[f], 1))
+        embedded[i, width], embedded[i, width + 1] = norm * slack, 1.0
+    return embedded
+
+
+Space = tuple[Floats, Ints, Floats, bool]
+
+
+@kernel
+def _search(
+    bounds: Array, offset: int, space: Space, queries: Floats, own: Ints, found: Ints, squares: Floats
+) -> None:
+    """Merge one block of rows into each query's nearest."""
+    minima, k = np.empty(_LANES, np.float32), found.shape[1]
+    for q in range(len(bounds)):
+        row_bounds = bounds[q]
+        _lane_minima(row_bounds, minima)
+        low = -np.inf
+        if k <= _LANES and squares[q, k - 1] == np.inf:
+            # The best of the k best lanes set a tight limit before the rest are looked at.
+            low = np.float64(_kth_smallest(minima, k))
+            _visit(row_bounds, minima, -np.inf, low, offset, space, queries[q], own[q], found[q], squares[q])
+        if squares[q, k - 1] >= low:
+            _visit(row_bounds, minima, low, np.inf, offset, space, queries[q], own[q], found[q], squares[q])
+
+
+@helper
+def _lane_minima(bounds: Array, minima: Array) -> None:
+    """The least of every 64th bound, which the processor finds many at a time."""
+    for lane in range(_LANES):
+        minima[lane] = bounds[lane]
+    for start in range(_LANES, len(bounds), _LANES):
+        part = bounds[start:]
+        for lane in range(_LANES):
+            minima[lane] = part[lane] if part[lane] < minima[lane] else minima[lane]
+
+
+@helper
+def _kth_smallest(values: Array, k: int) -> float:
+    kth = np.float32(np.inf)
+    for i in range(_LANES):
+        value, at_most = values[i], np.int32(0)
+        for j in range(_LANES):
+            at_most = np.int32(at_most + (values[j] <= value))
+        candidate = value if at_most >= k else np.float32(np.inf)
+        kth = candidate if candidate < kth else kth
+    return kth
+
+
+@helper
+def _visit(
+    bounds: Array,
+    minima: Array,
+    low: float,
+    high: float,
+    offset: int,
+    space: Space,
+    query: Floats,
+    own: int,
+    found: Ints,
+    squares: Floats,
+) -> None:
+    """Measure the rows whose bound is in `(low, high]` and could beat the farthest one found."""
+    points, widths, stretch, manhattan = space
+    last = len(found) - 1
+    limit = min(high, squares[last])
+    for lane in range(_LANES):
+        if minima[lane] > limit:
+            continue
+        for i in range(lane, min(len(bounds), len(points) - offset), _LANES):
+            bound, row = bounds[np.uint64(i)], offset + i
+            if bound > limit or bound <= low or row == own:
+                continue
+            square = _at_fixed_precision(_square(query, points[row], widths, manhattan) * stretch[row])
+            at = last + 1
+            while at and (square < squares[at - 1] or (square == squares[at - 1] and row < found[at - 1])):
+                at -= 1
+                if at < last:
+                    found[at + 1], squares[at + 1] = found[at], squares[at]
+            if at <= last:
+                found[at], squares[at] = row, square
+                limit = min(high, squares[last])
+
+
+@inline
+def _square(a: Floats, b: Floats, widths: Ints, manhattan: bool) -> float:
+    total = 0.0
+    for f in range(len(a)):
+        gap = np.float64(a[f] != b[f]) if widths[f] else abs(a[f] - b[f])
+        total += gap if manhattan else gap * gap
+    return total * total if manhattan else total
+
+
+@inline
+def _at_fixed_precision(square: float) -> float:
+    """Rounded to 28 bits, so that distances that are equal in one set of units are equal in any."""
+    return np.int64((np.float64(square).view(np.int64) + 2**23) & -(2**24)).view(np.float64)

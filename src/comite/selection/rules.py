@@ -1,0 +1,93 @@
+"""A rule turns regions into a ballot: competences first, then each member's weight."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from comite.arrays import Floats
+from comite.members import Joined
+from comite.selection.competences import Competence
+from comite.selection.cuts import Cut, rank, top
+from comite.selection.region import COINCIDENT, Region
+from comite.vote import Ballot, answer
+
+Weigh = Callable[[Region, Floats], Floats]
+
+
+class Rule(NamedTuple):
+    competence: Competence
+    weigh: Weigh | None  # within each group; None to pick the most competent member of all groups
+    ranks: bool = False  # whether competences settle a tied vote
+    fusion: str = "vote"
+
+    def judge(self, regions: Sequence[Region]) -> Ballot:
+        """The members of all groups vote together. If nobody is chosen, the whole pool votes."""
+        competences = [self._competences(region) for region in regions]
+        together = np.concatenate(competences, axis=1)
+        if self.weigh is None:
+            weights = np.zeros(together.shape)
+            weights[np.arange(len(weights)), together.argmax(axis=1)] = 1.0
+        else:
+            chosen = [self.weigh(*pair) for pair in zip(regions, competences, strict=True)]
+            weights = np.concatenate(chosen, axis=1, dtype=np.float64)
+            heaviest = weights.max(axis=1)
+            if heaviest.min() <= 0:
+                weights[heaviest <= 0] = 1.0
+            if heaviest.max() >= COINCIDENT:  # then the other groups' neighbours count for nothing either
+                weights[heaviest >= COINCIDENT] //= COINCIDENT
+        return Ballot(np.concatenate([region.answers for region in regions], axis=1), weights, together)
+
+    def decide(self, ballot: Ballot, regions: Sequence[Region]) -> Floats:
+        """Queries by classes."""
+
+        def probabilities() -> Floats:
+            return Joined([region.group.members for region in regions]).probabilities(regions[0].queries)
+
+        ballot = ballot if self.ranks else Ballot(ballot.votes, ballot.weights)
+        return answer(ballot, regions[0].group.n_classes, self.fusion, probabilities)
+
+    def _competences(self, region: Region) -> Floats:
+        competences = np.ascontiguousarray(self.competence(region), np.float64)
+        if competences.shape != region.answers.shape or not np.isfinite(competences).all():
+            raise ValueError(
+                f"A competence must give finite numbers, queries by members: {region.answers.shape}."
+            )
+        return (
+            (competences * 2.0**40).round() * 2.0**-40 if self.ranks else competences
+        )  # equal but for rounding
+
+
+def in_proportion(region: Region, competences: Floats) -> Floats:
+    return competences
+
+
+def above(threshold: float, region: Region, competences: Floats) -> Floats:
+    return (competences > threshold + 1e-12).astype(np.float64)
+
+
+def above_cut(cut: Cut, region: Region, competences: Floats) -> Floats:
+    ranking = rank(competences)
+    return top(ranking, cut(region, ranking))
+
+
+def longest_streaks(region: Region, streaks: Floats) -> Floats:
+    """KNORA-E: dropping the farthest neighbour until somebody is right on all leaves the longest streaks."""
+    return ((streaks == streaks.max(axis=1, keepdims=True)) & (streaks > 0)).astype(np.float64)
+
+
+def weighted_longest_streaks(region: Region, streaks: Floats) -> Floats:
+    kept = np.arange(region.neighbours.shape[1]) < streaks.max(axis=1, keepdims=True)
+    return longest_streaks(region, streaks) * (region.inverse_distances * kept).sum(axis=1, keepdims=True)
+
+
+def accurate_and_diverse(region: Region, accuracies: Floats) -> Floats:
+    """DES-KNN: of the most accurate half, the three tenths of the group with the fewest double faults."""
+    n_members = accuracies.shape[1]
+    ranking = rank(accuracies)[:, : max(n_members // 2, 1)]
+    wrong = ~np.take_along_axis(region.hits, ranking[:, None, :], axis=2)
+    faults = (wrong * (wrong.sum(axis=2, keepdims=True) - 1)).sum(axis=1)
+    chosen = np.take_along_axis(ranking, rank(-faults)[:, : max(3 * n_members // 10, 1)], axis=1)
+    weights = np.zeros(accuracies.shape)
+    np.put_along_axis(weights, chosen, 1.0, axis=1)
+    return weights

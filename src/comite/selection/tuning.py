@@ -1,0 +1,54 @@
+"""Choose the number of neighbours without any test row."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from comite.arrays import Bools, Ints, blocks
+from comite.selection.groups import Group, Space
+from comite.selection.region import Region
+from comite.selection.rules import Rule
+
+Trial = tuple[Sequence[Region], Ints]
+"""Regions at the largest `k`, and the true classes of their queries."""
+
+
+def disputed(votes: Ints) -> Bools:
+    """The queries on which members disagree. On the others, no selection can change the vote."""
+    return (votes != votes[:, :1]).any(axis=1)
+
+
+def share_of(k: int, n_groups: int) -> int:
+    """The neighbours that each group gets."""
+    return -(-k // n_groups)
+
+
+def leave_one_out(
+    groups: Sequence[Group], k: int, space: Space, max_queries: int, seed: int
+) -> Iterator[Trial]:
+    """Each validation row is a query for its own group; a seeded sample, if there are over `max_queries`."""
+    generator = np.random.default_rng(seed)
+    total = sum(len(group.y) for group in groups)
+    for group in groups:
+        own = np.arange(len(group.y))
+        if total > max_queries:
+            own = np.sort(generator.choice(own, -(-len(own) * max_queries // total), replace=False))
+        own = own[disputed(group.votes[own])]
+        for part in blocks(len(own), 2**17 // len(group.members)):
+            yield [Region.within(group, own[part], share_of(k, len(groups)), space)], group.y[own[part]]
+
+
+def best_ks(rules: Sequence[Rule], trials: Iterable[Trial], ks: Sequence[int], n_groups: int) -> list[int]:
+    """For each rule, the `k` that gets the most queries right; the smallest on a tie."""
+    ks = sorted(ks)
+    if len(ks) == 1:
+        return ks * len(rules)
+    right = np.zeros((len(rules), len(ks)), int)
+    for regions, truth in trials:
+        for j, k in enumerate(ks):
+            narrowed = [region.narrowed(share_of(k, n_groups)) for region in regions]
+            for i, rule in enumerate(rules):
+                right[i, j] += np.count_nonzero(
+                    rule.decide(rule.judge(narrowed), narrowed).argmax(axis=1) == truth
+                )
+    return [ks[j] for j in right.argmax(axis=1)]

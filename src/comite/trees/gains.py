@@ -1,0 +1,113 @@
+"""What splitting a node on one feature would gain.
+
+Each function scans the known part of a sorted column, with `Tally.right` set to its class weights. It
+returns the fall in entropy times the known weight. All are compiled twice, for whole weights and for
+fractional ones.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from comite.arrays import Array, Floats, Ints
+from comite.kernels import inline
+from comite.trees.columns import class_of, rank_of, row_of
+from comite.trees.entropy import xlogx
+
+TOLERANCE = 1e-6  # weights and gains that are this close are equal, so rounding decides nothing
+NO_SPLIT = -1e300
+
+
+class Tally(NamedTuple):
+    """A node's weights, as integers or as floats."""
+
+    weight_of: Array  # each row
+    total: Array  # each class
+    left: Array
+    right: Array
+
+
+@inline
+def impurity(counts: Array, classes: Ints, table: Floats) -> tuple[float, float]:
+    """The weight of `counts`, and its entropy times that weight."""
+    weight, purity = counts.dtype.type(0), 0.0
+    for c in classes:
+        weight += counts[c]
+        purity += xlogx(counts[c], table)
+    return weight, xlogx(weight, table) - purity
+
+
+@inline
+def best_cut(
+    words: Array, tally: Tally, classes: Ints, table: Floats, least: float, terms: Floats, scores: Floats
+) -> tuple[float, int]:
+    """The best gain among the cuts that leave `least` on each side, and the number of such cuts.
+
+    `scores[i]` becomes the gain of a cut after word `i`. The loop has no branch to mispredict, and
+    updates only the term of the class that moved, so its cost does not depend on the number of classes.
+    """
+    weight_of, _, left, right = tally
+    total, _ = impurity(right, classes, table)
+    for c in classes:
+        terms[c] = xlogx(right[c], table)
+    lightest, heaviest = _bounds(least, total)
+    moved, purity = left.dtype.type(0), xlogx(total, table)
+    best, cuts = NO_SPLIT, 0
+    for i in range(len(words) - 1):
+        word = words[i]
+        c, weight = class_of(word), weight_of[row_of(word)]
+        on_left, on_right = left[c] + weight, right[c] - weight
+        left[c], right[c] = on_left, on_right
+        term = xlogx(on_left, table) + xlogx(on_right, table)
+        purity += term - terms[c]
+        terms[c] = term
+        moved += weight
+        admissible = (rank_of(word) != rank_of(words[i + 1])) & (moved >= lightest) & (moved <= heaviest)
+        score = purity - (xlogx(moved, table) + xlogx(total - moved, table) + _BARRED[np.uint8(admissible)])
+        scores[i] = score
+        best = score if score > best else best
+        cuts += admissible
+    return best, cuts
+
+
+_BARRED = np.array([-NO_SPLIT, 0.0])
+
+
+@inline
+def _bounds(least: float, total: float) -> tuple[float, float]:
+    if isinstance(total, float):
+        return least - TOLERANCE, total - least + TOLERANCE
+    whole = np.int64(np.ceil(least - TOLERANCE))
+    return whole, total - whole
+
+
+@inline
+def one_cut(words: Array, tally: Tally, classes: Ints, table: Floats) -> float:
+    """The gain of the cut that puts all of `words` on the left."""
+    weight_of, _, left, right = tally
+    _, before = impurity(right, classes, table)
+    for word in words:
+        left[class_of(word)] += weight_of[row_of(word)]
+    for c in classes:
+        right[c] -= left[c]
+    return before - impurity(left, classes, table)[1] - impurity(right, classes, table)[1]
+
+
+@inline
+def by_category(
+    words: Array, tally: Tally, classes: Ints, table: Floats, least: float
+) -> tuple[float, float]:
+    """The gain of a branch for each category, two of which must weigh `least`, and their sum of `xlogx`."""
+    weight_of, _, branch, right = tally
+    _, gain = impurity(right, classes, table)
+    spread, heavy = 0.0, 0
+    for i in range(len(words)):
+        branch[class_of(words[i])] += weight_of[row_of(words[i])]
+        if i == len(words) - 1 or rank_of(words[i]) != rank_of(words[i + 1]):
+            weight, after = impurity(branch, classes, table)
+            gain -= after
+            spread += xlogx(weight, table)
+            heavy += weight >= least - TOLERANCE
+            for c in classes:
+                branch[c] = 0
+    return (gain if heavy >= 2 else NO_SPLIT), spread
