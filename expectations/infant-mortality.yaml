@@ -3,7 +3,7 @@
 # attributes: those listed here are checked where they are present.
 rows: [5507, 5570]
 classes: {"0": [500, null], "1": [500, null]}
-fixed_columns: false
+exact_columns: false
 attributes:
   schooling_years: {type: numeric, range: [0, 20]}
   adult_illiteracy: {type: numeric, range: [0, 100]}
