@@ -117,7 +117,7 @@ def predictions(study: Study, base: str, table: Table, method: str) -> pd.DataFr
 
 
 def _write_results(root: Path, name: str, study: Study, base: str, table: Table) -> None:
-    def by_fold(key: str, values: list[str], **figures: object) -> pd.DataFrame:
+    def by_fold(key: str, values: list, **figures: object) -> pd.DataFrame:
         rows = product(values, range(study.repeats), range(study.folds))
         return pd.DataFrame(rows, columns=[key, "repeat", "fold"]).assign(**figures)
 
@@ -133,9 +133,9 @@ def _write_results(root: Path, name: str, study: Study, base: str, table: Table)
         searches = by_fold("method", families["epr"], passes=2, stopped="converged", **DIVERSITY)
         write_parquet(root / project.predictions("epr", name, base, "searches"), searches)
     if "ablation" in families:
-        points = product(range(study.repeats), (True, False), range(1, 19))
-        curves = pd.DataFrame(points, columns=["repeat", "margin", "size"])
-        curves["accuracy"] = 80 - (8 - (4 + curves["repeat"] % 2) * curves["margin"]) / curves["size"]
+        sides = by_fold("margin", [True, False], rows=100)
+        curves = sides.merge(pd.DataFrame({"size": range(1, 19)}), how="cross")
+        curves["right"] = 80 - (18 - (9 + curves["repeat"] % 2) * curves["margin"]) // curves["size"]
         write_parquet(root / project.predictions("ablation", name, base, "curves"), curves)
 
 

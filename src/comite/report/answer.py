@@ -24,10 +24,10 @@ def answer(study: Study) -> Answer:
     accuracy = f"{fixed(best.accuracy)}% of the test rows right {_where(study.bases)}"
     if not best.duels:
         alone = "It is the only method of this study, so there is nothing to compare it with."
-        return Answer(f"{title(best.method)} gets {accuracy}.", [alone])
+        return Answer(f"{title(best.method)} gets {accuracy}.", [alone, *filter(None, [_floor(study)])])
     details = [
         f"{title(best.method)} gets {accuracy}. {_closeness(best)}",
-        _against_baselines(study, best),
+        f"{_against_baselines(study, best)} {_floor(study)}".strip(),
         _selection(study),
         _by_rank(study) if len(study.bases) >= MIN_BASES_FOR_RANKS else _by_base(study),
     ]
@@ -94,6 +94,14 @@ def _against_baselines(study: Study, best: Lead) -> str:
     if result.gap == 0:
         return f"{rival} is just as accurate."
     return f"{rival} is {_points(result.gap)} behind, {_reality(result)}."
+
+
+def _floor(study: Study) -> str:
+    """What an accuracy is worth on a base with one large class."""
+    if len(study.bases) > 1:
+        return ""
+    counts = study.bases[0].validation["classes"].values()
+    return f"Always answering the commonest class would get {fixed(100 * max(counts) / sum(counts))}%."
 
 
 def _selection(study: Study) -> str:

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from comite.report import published
 from comite.report.glossary import title
-from comite.report.margins import margin_effect
 from comite.report.prose import listed
 from comite.report.protocol import departures, papers_bases
 from comite.report.published import CUTS, DISSERTATION, MEASURES, PRUNING, PRUNING_BASES, SEARCHES, TABLE_4_2
@@ -51,10 +49,10 @@ def judge_claims(studies: list[Study]) -> list[Judged]:
 
 def _finding(study: Study, claim: Claim) -> Finding:
     bases = [base for base in papers_bases(study) if not claim.bases or base.name in claim.bases]
-    if missing := [title(method) for method in claim.rule.methods if method not in study.families]:
-        return Finding(INCONCLUSIVE, f"{listed(missing)} did not run.")
     if not bases:
         return Finding(INCONCLUSIVE, f"No results for {listed(claim.bases or ['any of its bases'], 'or')}.")
+    if missing := [title(method) for method in claim.rule.methods if method not in bases[0].scores]:
+        return Finding(INCONCLUSIVE, f"No results for {listed(missing, 'or')}.")
     finding = claim.rule.judge(bases, study.alpha)
     if departures(study):
         return Finding(INCONCLUSIVE, f"Not the paper's protocol. {finding.evidence}")
@@ -70,34 +68,33 @@ def _dissertation() -> Iterator[Claim]:
 
     n = len(TABLE_4_2)
     yield Claim(
-        f"The proposed method reaches the accuracies of Table 4.2 on all {n} bases.",
+        f"Proposed has the accuracies of Table 4.2 on its {n} bases.",
         count(["proposed"], near, n, n, f"Within {NEAR:g} points"),
     )
     for rival in ("bagging", "knora-u-w"):
-        yield Claim(f"It is more accurate than {title(rival)}.", gap("proposed", rival, printed_gap(rival)))
         yield Claim(
-            f"It beats {title(rival)} significantly on 5 of {n} bases.",
+            f"Proposed is more accurate than {title(rival)}.", gap("proposed", rival, printed_gap(rival))
+        )
+        yield Claim(
+            f"Proposed beats {title(rival)} significantly on 5 of {n} bases.",
             significant_wins("proposed", rival, 5, n),
         )
     yield Claim(
-        f"It beats Random Forest significantly on 3 of {n} bases.",
+        f"Proposed beats Random Forest significantly on 3 of {n} bases.",
         significant_wins("proposed", "random-forest", 3, n),
     )
     wide = ("sonar", "ionosphere")
     yield Claim(
-        "Random Forest beats it on sonar and ionosphere, which have many attributes.",
+        "Random Forest beats Proposed on sonar and ionosphere, which have many attributes.",
         significant_wins("random-forest", "proposed", 2, 2),
         wide,
     )
     # Infant mortality stands alone, so that its absence leaves the other three a verdict.
-    for verb, sign, bases in (
-        ("helps", 1, ("liver", "pima", "blood")),
-        ("helps", 1, ("infant-mortality",)),
-        ("hurts", -1, wide),
-    ):
-        yield Claim(
-            f"Weighing competence by the margin {verb} on {listed(bases)}.", _margin(sign, len(bases)), bases
-        )
+    for bases in (("liver", "pima", "blood"), ("infant-mortality",)):
+        helps = significant_wins("with_margin", "without_margin", len(bases), len(bases))
+        yield Claim(f"Weighing competence by the margin helps on {listed(bases)}.", helps, bases)
+    hurts = significant_wins("without_margin", "with_margin", 2, 2)
+    yield Claim(f"Weighing competence by the margin hurts on {listed(wide)}.", hurts, wide)
     yield Claim(
         "The dynamic cut is more accurate than the static cut.",
         gap("dynamic-cut", "static-cut", lambda base: CUTS[base.name][0] - CUTS[base.name][1]),
@@ -106,13 +103,6 @@ def _dissertation() -> Iterator[Claim]:
         "The best cut for each query, the prefix oracle, would be more accurate still.",
         gap("prefix-oracle", "dynamic-cut", lambda base: CUTS[base.name][2] - CUTS[base.name][0]),
     )
-
-
-def _margin(sign: int, n_bases: int) -> Rule:
-    def holds(base: Base) -> bool:
-        return base.curves is not None and margin_effect(base.curves).sign(published.ALPHA) == sign
-
-    return count(["dynamic-cut"], holds, n_bases, n_bases, "Significant by the paper's test, over all sizes,")
 
 
 def _pruning() -> Iterator[Claim]:
@@ -125,7 +115,7 @@ def _pruning() -> Iterator[Claim]:
     printed = MEASURES["epr-cg"].accuracy - MEASURES["bagging"].accuracy
     yield Claim("EPR-CG is more accurate than the whole pool.", gap("epr-cg", "bagging", lambda _: printed))
     yield Claim(
-        f"It improves on the whole pool on 20 of {PRUNING_BASES} bases.",
+        f"EPR-CG improves on the whole pool on 20 of {PRUNING_BASES} bases.",
         count(
             ["epr-cg", "bagging"],
             lambda base: round(base.gap("epr-cg", "bagging"), DECIMALS) > 0,
@@ -139,7 +129,7 @@ def _pruning() -> Iterator[Claim]:
         rivals, best_on = listed(title(m) for m in standings if m != method), standings[method].best_on
         yield Claim(f"{title(method)} ranks ahead of {rivals}.", best_rank(method, list(standings)))
         yield Claim(
-            f"{title(method)} is the best of those {len(standings)} on {best_on} of {PRUNING_BASES} bases.",
+            f"{title(method)} is the best of these on {best_on} of {PRUNING_BASES} bases.",
             best_of(method, list(standings), best_on),
         )
     for measure in SEARCHES:

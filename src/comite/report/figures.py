@@ -9,7 +9,6 @@ from math import ceil, floor, log10
 from typing import Any
 
 from comite.report.answer import design
-from comite.report.margins import mean_curves
 from comite.report.results import Study
 from comite.report.standings import lead, ranking
 from comite.study.statistics import cliques
@@ -89,7 +88,7 @@ def critical_differences(study: Study) -> Figure | None:
 
 
 def margin_curves(study: Study) -> list[Figure]:
-    curves = {base.name: mean_curves(base.curves) for base in study.bases if base.curves is not None}
+    curves = {base.name: base.curves for base in study.bases if base.curves is not None}
     return [
         {"base": name, "curves": each, "x": _sizes(len(each)), "y": linear(each.to_numpy().ravel().tolist())}
         for name, each in curves.items()

@@ -39,6 +39,8 @@ _METHODS = {
     "oracle": ("Oracle", "A ceiling: right whenever any member is right."),
     "dynamic-cut": ("Dynamic cut", "An ablation: one group of trees, cut anew for each query."),
     "static-cut": ("Static cut", "An ablation: one group of trees, with one cut for all queries."),
+    "with_margin": ("the ranking with ±M", "An ablation: the mean over all cuts, with the margin."),
+    "without_margin": ("the ranking with ±1", "An ablation: the mean over all cuts, without the margin."),
     "prefix-oracle": ("Prefix oracle", "A ceiling: right whenever some cut of the ranking is right."),
     **{
         f"{search}-{measure}": (

@@ -2,19 +2,27 @@
 
 import pandas as pd
 
-from comite.study.statistics import Difference, paired_test
+from comite.report.scores import Scored
+
+SIDES = {"with_margin": True, "without_margin": False}
 
 
-def _sides(curves: pd.DataFrame, by: str) -> pd.DataFrame:
-    means = curves.groupby([by, "margin"])["accuracy"].mean().unstack()
-    return pd.DataFrame({"with_margin": means[True], "without_margin": means[False]})
+def _accuracy(counts: pd.DataFrame, by: list[str]) -> pd.Series:
+    totals = counts.groupby(by)[["right", "rows"]].sum()
+    return 100 * totals["right"] / totals["rows"]
 
 
-def mean_curves(curves: pd.DataFrame) -> pd.DataFrame:
-    """`with_margin` and `without_margin` for each size, as means of the repeats."""
-    return _sides(curves, "size")
+def mean_curves(counts: pd.DataFrame) -> pd.DataFrame:
+    """Sizes by sides, in per cent."""
+    curves = _accuracy(counts, ["margin", "size"])
+    return pd.DataFrame({side: curves.xs(margin) for side, margin in SIDES.items()})
 
 
-def margin_effect(curves: pd.DataFrame) -> Difference:
-    """What the margin adds to the mean of all prefixes, by the dissertation's test."""
-    return paired_test(*_sides(curves, "repeat").to_numpy().T)
+def margin_scores(counts: pd.DataFrame) -> dict[str, Scored]:
+    """Each side's mean over all sizes, as if it were a method, so that the same tests apply."""
+    scores = {}
+    for side, margin in SIDES.items():
+        own = counts[counts["margin"] == margin]
+        by_repeat, by_fold = (_accuracy(own, by).to_numpy() for by in (["repeat"], ["repeat", "fold"]))
+        scores[side] = Scored(float(by_repeat.mean()), by_repeat, by_fold, {})
+    return scores

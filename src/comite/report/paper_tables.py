@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from comite.report import published
 from comite.report.claims import Judged
-from comite.report.margins import mean_curves
 from comite.report.prose import fixed
 from comite.report.protocol import papers_bases
 from comite.report.published import DISSERTATION, PRUNING, Standing
@@ -55,7 +54,7 @@ def _table_4_2(study: Study, columns: list[str]) -> Table:
         pairs["Mean"] = ours, theirs
     rows = _paired_rows({name: (_bold(ours), _bold(theirs)) for name, (ours, theirs) in pairs.items()})
     note = (
-        "Accuracy in per cent, with the standard deviation of the repeats in brackets and the best of a row in "
+        "Accuracy in per cent, with the repeats' standard deviation in brackets and a row's best in "
         "bold. By the dissertation's paired t-test at 95%, + is below the proposed method and - is above it. "
         "That test is overconfident: * marks our differences that the corrected test finds real."
     )
@@ -104,9 +103,8 @@ def ablation_tables(study: Study) -> Iterator[Table]:
     margins = {}
     for base in study.bases:
         if base.curves is not None:
-            curves = mean_curves(base.curves)
             theirs = [*map(number, published.MARGINS[base.name])] if base.name in known else None
-            margins[base.name] = [*map(number, [*curves.iloc[0], *curves.mean()])], theirs
+            margins[base.name] = [*map(number, [*base.curves.iloc[0], *base.curves.mean()])], theirs
     if margins:
         head = header(
             "Base", "Source", "First member, ±M", "First member, ±1", "All sizes, ±M", "All sizes, ±1"

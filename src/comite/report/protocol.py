@@ -25,6 +25,11 @@ def departures(study: Study) -> list[str]:
     ]
     if study.name == PRUNING and len(study.bases) != PRUNING_BASES:
         found.append(f"it has {counted(len(study.bases), 'base')}, not {PRUNING_BASES}")
+    if study.name == DISSERTATION:
+        # One base may be left out, as infant mortality is wherever its exports are absent.
+        kept = {base.name for base in papers_bases(study)}
+        if len(lacking := [name for name in SHAPES if name not in kept]) > 1:
+            found.append(f"it lacks the paper's {listed(lacking)}")
     return found
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from comite.report.glossary import CEILINGS
+from comite.report.margins import margin_scores, mean_curves
 from comite.report.published import DISSERTATION, PRUNING
 from comite.report.scores import Scored, score
 from comite.study import project
@@ -28,7 +29,7 @@ class Base:
     name: str
     validation: dict[str, Any]
     n_folds: int
-    scores: dict[str, Scored]
+    scores: dict[str, Scored]  # of each method, and of each side of the margin ablation
     tuned: pd.DataFrame | None
     diversity: pd.DataFrame | None
     searches: pd.DataFrame | None
@@ -110,14 +111,15 @@ def _base(root: Path, study: str, name: str, families: dict[str, str], n_folds: 
     for family in dict.fromkeys(families.values()):
         predictions = read_parquet(root / project.predictions(family, study, name))
         scores |= {method: score(rows) for method, rows in predictions.groupby("method", observed=True)}
+    counts = optional(project.predictions("ablation", study, name, "curves"))
     return Base(
         study,
         name,
         read_json(root / project.validated(name)),
         n_folds,
-        {method: scores[method] for method in families},
+        scores if counts is None else scores | margin_scores(counts),
         tuned=optional(project.tuned(study, name)),
         diversity=optional(project.pools(study, name, "diversity")),
         searches=optional(project.predictions("epr", study, name, "searches")),
-        curves=optional(project.predictions("ablation", study, name, "curves")),
+        curves=None if counts is None else mean_curves(counts),
     )

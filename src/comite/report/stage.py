@@ -11,7 +11,6 @@ from comite.report import glossary, prose, table
 from comite.report.chapters import Chapter, chapter
 from comite.report.claims import judge_claims
 from comite.report.figures import size_points
-from comite.report.margins import mean_curves
 from comite.report.paper_tables import claims_table
 from comite.report.provenance import provenances
 from comite.report.results import Study, flattened, load_studies
@@ -109,7 +108,7 @@ def _plots(study: Study) -> Files:
     """Data for `dvc plots`, under the column names that dvc.yaml gives."""
     for base in study.bases:
         if base.curves is not None:
-            curves = mean_curves(base.curves).to_csv(float_format="%.4f", lineterminator="\n")
+            curves = base.curves.to_csv(float_format="%.4f", lineterminator="\n")
             yield PLOTS / "margin" / study.name / f"{base.name}.csv", curves
     if study.ranked:
         points = "".join(

@@ -27,9 +27,9 @@ def accuracy_table(study: Study) -> Table:
     means, names = study.accuracies.mean(), study.ordered
     grid = [[text("Method"), *map(method, names)]]
     for base in study.bases:
-        best = lead([base], study.ranked, study.alpha).duels if len(study.ranked) > 1 else []
-        beaten = [each.rival for each in best if each.sign > 0]
-        first = set(study.ranked) - {each.rival for each in best if each.gap} if best else set()
+        duels = lead([base], study.ranked, study.alpha).duels if study.ranked else []
+        beaten = [each.rival for each in duels if each.sign > 0]
+        first = set(study.ranked) - {each.rival for each in duels if each.gap} if duels else set()
         grid.append(
             [text(base.name), *(accuracy_cell(base, m, "▾" * (m in beaten), m in first) for m in names)]
         )
@@ -82,14 +82,14 @@ def duels_table(study: Study, name: str) -> Table:
     rows = sorted((row(rival) for rival in study.ranked if rival != name), key=lambda r: r["Gap"].value)
     note = _notes(
         {
-            f"Gaps are in points of accuracy, and each pair is tested alone at {per_cent(study.alpha)}.": True,
-            "The study's answer is stricter, as it allows for the number of methods.": len(rows) > 1,
+            f"Gaps are in points of accuracy. Each pair is tested alone at {per_cent(study.alpha)}.": True,
+            "The study's answer is stricter: it allows for the number of methods.": len(rows) > 1,
             "The last columns count bases: wins / ties / losses.": several,
             "The paired test is the dissertation's, and is overconfident.": repeated,
         }
     )
-    caption = f"{title(name)} against each other method"
-    return Table(f"{name}-against-others", caption, header(*rows[0]), [list(r.values()) for r in rows], note)
+    caption, cells = f"{title(name)} against each other method", [list(row.values()) for row in rows]
+    return Table(f"{name}-against-others", caption, header(*rows[0]), cells, note, name != study.ordered[0])
 
 
 def ranks_table(study: Study) -> Table:
@@ -113,9 +113,14 @@ def scores_tables(study: Study) -> Iterator[Table]:
         }
         return pd.DataFrame.from_dict(rows, orient="index")
 
-    note = (
-        "Balanced accuracy is the mean of the classes' accuracies. A lower Brier score is better. KS and Gini "
-        "need two classes, and their means leave other bases out. Members is the mean number that had a say."
+    binary = {len(base.validation["classes"]) == 2 for base in study.bases}
+    note = _notes(
+        {
+            "Balanced accuracy is the mean of the classes' accuracies. A lower Brier score is better.": True,
+            "With many classes, ROC AUC is the mean of each class against the rest.": False in binary,
+            "KS and Gini cover only the bases with two classes.": len(binary) == 2,
+            "Members is the mean number with a say.": True,
+        }
     )
     return _mean_and_detail(study, "scores", "Scores", scores, note)
 
@@ -144,7 +149,7 @@ def diversity_tables(study: Study) -> Iterator[Table]:
         return pd.concat(parts) if parts else None
 
     note = (
-        "Disagreement and double fault are the shares of test rows on which exactly one, or both, of a pair of "
+        "Disagreement and double fault are the shares of test rows on which one, or both, of two "
         "members are wrong. Entropy is 1 where the members split evenly between right and wrong."
     )
     return _mean_and_detail(study, "diversity", "Diversity", diversity, note, first="Members of")

@@ -59,8 +59,13 @@ class Table:
     folded: bool = False  # detail, which the page shows on request
 
     @property
-    def text_columns(self) -> list[bool]:
-        return [all(row[i].is_text for row in self.rows) for i in range(len(self.header))]
+    def columns(self) -> list[tuple[Cell, ...]]:
+        return list(zip(*self.rows, strict=True))
+
+    @property
+    def flush_left(self) -> list[bool]:
+        """For each column. Figures line up on the right, unless deviations and marks trail them."""
+        return [any(cell.is_text or cell.aside or cell.marks for cell in cells) for cells in self.columns]
 
 
 def header(*names: str) -> list[Cell]:
@@ -87,6 +92,7 @@ def _csv_field(value: str | float) -> str:
     return "" if isnan(value) else f"{value:z.8g}"
 
 
+_LONG = 40  # rows that fit on a page, and characters that fit in a column
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "#$%&_{}"}
     | {character: f"{{{character}}}" for character in "[*"}  # after \\, these would be its arguments
@@ -97,27 +103,26 @@ _LATEX = str.maketrans(
 
 
 def as_latex(table: Table) -> str:
-    """A `table` float that needs only the booktabs package."""
+    """A float shrunk to the page's width or, if it has long text or many rows, a table over several pages."""
 
     def line(cells: Iterable[Cell]) -> str:
         return " & ".join(_shown(cell, _LATEX, r"\textbf{%s}") for cell in cells) + r" \\"
 
-    def column(is_text: bool, cells: Iterable[Cell]) -> str:
-        return "r" if not is_text else r"p{0.3\linewidth}" if any(len(c.text) > 40 for c in cells) else "l"
-
-    lines = [
-        r"\begin{table}\centering",
-        rf"\caption{{{f'{table.caption}. {table.note}'.strip().translate(_LATEX)}}}",
-        rf"\begin{{tabular}}{{{''.join(map(column, table.text_columns, zip(*table.rows, strict=True)))}}}",
-        r"\toprule",
-        line(table.header),
-        r"\midrule",
-        *map(line, table.rows),
-        r"\bottomrule",
-        r"\end{tabular}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"
+    wordy = [any(len(cell.text) > _LONG for cell in cells) for cells in table.columns]
+    layout = "".join(
+        r"p{0.22\linewidth}" if wraps else "l" if left else "r"
+        for wraps, left in zip(wordy, table.flush_left, strict=True)
+    )
+    caption = "\\caption{" + f"{table.caption}. {table.note}".strip().translate(_LATEX) + "}"
+    head, rows = [r"\toprule", line(table.header), r"\midrule"], [*map(line, table.rows), r"\bottomrule"]
+    if any(wordy) or len(table.rows) > _LONG:
+        opening = [rf"{{\scriptsize\begin{{longtable}}{{{layout}}}", rf"{caption} \\"]
+        lines = [*opening, *head, r"\endfirsthead", *head, r"\endhead", *rows, r"\end{longtable}}"]
+    else:
+        shrink = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+        opening = [r"\begin{table}\centering\small", caption, shrink, rf"\begin{{tabular}}{{{layout}}}"]
+        lines = [*opening, *head, *rows, r"\end{tabular}}", r"\end{table}"]
+    return "\n".join(["% Needs the packages booktabs, graphicx and longtable.", *lines, ""])
 
 
 _MARKDOWN = str.maketrans(
@@ -130,7 +135,7 @@ def markdown_text(value: str) -> str:
 
 
 def as_markdown(table: Table) -> str:
-    rule = ["---" if is_text else "--:" for is_text in table.text_columns]
+    rule = ["---" if left else "--:" for left in table.flush_left]
     head, *rows = ([_shown(cell, _MARKDOWN, "**%s**") for cell in row] for row in (table.header, *table.rows))
     return "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *rows))
 

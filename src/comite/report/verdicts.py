@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from comite.report import published
 from comite.report.glossary import title
-from comite.report.prose import counted, fixed, p_value
+from comite.report.prose import counted, fixed, listed, p_value
 from comite.report.results import Base
 from comite.report.standings import duel, ranking
 from comite.study.statistics import wins_ties_losses
@@ -15,15 +15,15 @@ VERDICTS = REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE = "reproduced", "not reprodu
 NEAR, ALIKE = 2.0, 1.0  # in points of accuracy
 
 RULES = {
-    "Count": "The paper counts bases, and we count as it does. Reproduced if we reach its count; not "
-    "reproduced if we would fall short even with every base that did not run; else inconclusive.",
-    "Gap": "By the corrected t-test over the bases that ran. Reproduced if the gap is real and on the paper's "
-    "side; not reproduced if it is real and on the other side, or if the published gap lies above our "
-    "confidence interval; else inconclusive.",
+    "Count": "The claim counts bases. Reproduced if we reach its count; not reproduced if we would fall "
+    "short even with every base that did not run; else inconclusive.",
+    "Gap": "By the corrected t-test over the bases that ran. Reproduced if the gap is real and on the "
+    "paper's side; not reproduced if it is real and on the other side, or if the published gap lies above "
+    "our confidence interval; else inconclusive.",
     "Rank": "Reproduced if the method alone has the best mean rank and Friedman's test is significant; not "
     "reproduced if another method has a better mean rank; else inconclusive.",
-    "Likeness": f"Reproduced if the corrected confidence interval of the gap lies within ±{ALIKE:g} point; not "
-    "reproduced if it lies wholly outside; else inconclusive.",
+    "Likeness": f"Reproduced if the corrected confidence interval of the gap lies within ±{ALIKE:g} point; "
+    "not reproduced if it lies wholly outside; else inconclusive.",
 }
 
 
@@ -46,11 +46,13 @@ def _verdict(holds: bool, fails: bool) -> str:
 
 
 def count(
-    methods: Sequence[str], holds: Callable[[Base], bool], claimed: int, out_of: int, what: str = "Holds"
+    methods: Sequence[str], holds: Callable[[Base], bool], claimed: int, out_of: int, what: str
 ) -> Rule:
     def judge(bases: list[Base], alpha: float) -> Finding:
-        found, missing = sum(map(holds, bases)), max(out_of - len(bases), 0)
+        names = [base.name for base in bases if holds(base)]
+        found, missing = len(names), max(out_of - len(bases), 0)
         evidence = f"{what} on {found} of {counted(len(bases), 'base')}"
+        evidence += f" ({listed(names)})" if 0 < found < len(bases) <= 7 else ""
         evidence += f"; {missing} more did not run." if missing else "."
         return Finding(_verdict(found >= claimed, found + missing < claimed), evidence)
 
@@ -107,8 +109,7 @@ def likeness(method: str, rival: str) -> Rule:
     def judge(bases: list[Base], alpha: float) -> Finding:
         ours = duel(bases, method, rival, alpha)
         verdict = _verdict(abs(ours.gap) + ours.margin < ALIKE, abs(ours.gap) - ours.margin > ALIKE)
-        return Finding(
-            verdict, f"{title(method)} leads by {fixed(ours.gap, sign='+')} ± {fixed(ours.margin)} points."
-        )
+        difference = f"{fixed(ours.gap, sign='+')} ± {fixed(ours.margin)} points"
+        return Finding(verdict, f"{title(method)} minus {title(rival)}: {difference}.")
 
     return Rule("Likeness", [method, rival], judge)
