@@ -75,7 +75,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     match = from_bytes(path.read_bytes(), cp_isolation=encodings, threshold=10).best()
     if match is None or "\0" in (text := str(match)):
         raise ComiteError(
-            f"{path.name} is not text in {' or '.join(encodings)}. "
+            f"{path.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}, or has NUL bytes. "
             "Name its encoding, or save it as CSV in UTF-8, xlsx, xls, Parquet or ARFF."
         )
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")

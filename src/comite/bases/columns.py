@@ -1,5 +1,6 @@
 """Decides whether a column of text holds numbers or words, and reads it as such."""
 
+import unicodedata
 from collections.abc import Collection
 
 import pandas as pd
@@ -11,7 +12,7 @@ from comite.bases.spec import Mark, Reading
 from comite.errors import ComiteError
 
 _SAMPLE = 1000
-_CODE = r"0\d+|[1-9]\d{15,}"  # a float would lose the leading zero, or the last digits
+_CODE = r"0[0-9]+|[1-9][0-9]{15,}"  # a float would lose the leading zero, or the last digits
 
 
 def find_column(name: str, columns: Collection[str]) -> str:
@@ -26,7 +27,8 @@ def find_column(name: str, columns: Collection[str]) -> str:
 
 
 def fold(text: str) -> str:
-    return tidy(text).casefold()
+    """Without letter case, stray spaces or a final full stop."""
+    return unicodedata.normalize("NFKC", tidy(text)).casefold().removesuffix(".")
 
 
 def read_columns(
@@ -75,7 +77,9 @@ def _read_numbers(cells: pd.Series, mark: Mark, required: bool, notes: list[str]
     words = others[~missing.among_numbers(others)]
     count = numbers.count()
     if not required:
-        if len(words) > count or (not count and others.count()):
+        # One word, such as "not measured", may outnumber the measurements.
+        outnumbered = len(words) > count and not numbers.nunique() > 10 >= words.nunique()
+        if outnumbered or (not count and others.count()):
             return None
         whole = cells[numbers == numbers.round()]
         if len(whole) == count and (codes := whole.str.fullmatch(_CODE)).any():
@@ -102,7 +106,7 @@ def _are_categories(words: pd.Series, numbers: pd.Series) -> bool:
 
 
 def read_words(cells: pd.Series, notes: list[str]) -> pd.Series:
-    """Each word in one spelling: the commonest of those that differ only in spacing and letter case."""
+    """Each word in one spelling: the commonest of those that `fold` makes equal."""
     if pd.api.types.is_float_dtype(cells):
         cells = cells.map({number: without_mark(number) for number in cells.dropna().unique()})
     codes, distinct = pd.factorize(cells.astype("str"))
@@ -110,17 +114,18 @@ def read_words(cells: pd.Series, notes: list[str]) -> pd.Series:
     words = words.mask(words.isin(missing.among_words(words.tolist())))
     # Letter case is the whole difference between the genotypes Aa and AA.
     if words.str.len().max() > 2 or set(words.dropna().str.lower()) == {"y", "n"}:
-        words = _merge_cases(words, pd.Series(codes).value_counts(), str(cells.name), notes)
+        words = _merge_spellings(words, pd.Series(codes).value_counts(), str(cells.name), notes)
     return pd.Series(words.array.take(codes, allow_fill=True), index=cells.index, name=cells.name)
 
 
-def _merge_cases(words: pd.Series, counts: pd.Series, column: str, notes: list[str]) -> pd.Series:
-    twins = words[words.str.lower().duplicated(keep=False) & words.notna()]
+def _merge_spellings(words: pd.Series, counts: pd.Series, column: str, notes: list[str]) -> pd.Series:
+    keys = words.dropna().map(fold)
+    twins = words[keys.index[keys.duplicated(keep=False)]]
     by_use = counts[twins.index].groupby(twins).sum().sort_values(ascending=False, kind="stable").index
-    commonest = {word.lower(): word for word in reversed(by_use)}
-    changes = {word: commonest[word.lower()] for word in by_use if word != commonest[word.lower()]}
+    commonest = {fold(word): word for word in reversed(by_use)}
+    changes = {word: commonest[fold(word)] for word in by_use if word != commonest[fold(word)]}
     if not changes:
         return words
     examples = ", ".join(f"{old!r} as {new!r}" for old, new in list(changes.items())[:3])
-    notes.append(f"Column {column!r} mixes letter cases: read {examples}{' and so on' * (len(changes) > 3)}.")
+    notes.append(f"In column {column!r}, read {examples}{' and so on' * (len(changes) > 3)}.")
     return words.map(changes).fillna(words).astype("str")

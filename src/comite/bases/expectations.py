@@ -94,7 +94,10 @@ def _base_checks(frame: pd.DataFrame, suite: Suite) -> Iterator[Check]:
     least = max(least, 1)  # an empty table would pass most other checks
     rows = gxe.ExpectTableRowCountToBeBetween(min_value=int(least), max_value=int(max(least, most)))
     yield Check(rows, None, f"{_span(max(suite.rows[0], 1), suite.rows[1])} rows", lambda: len(frame))
-    columns = {**suite.attributes, LABEL: Attribute(type="nominal", values=list(suite.classes))}
+    listed = suite.attributes
+    if not suite.exact_columns:
+        listed = {name: listed.get(name) or _anything(frame[name]) for name in frame.columns.drop(LABEL)}
+    columns = {**listed, LABEL: Attribute(type="nominal", values=list(suite.classes))}
     absent, extra = (
         [name for name in columns if name not in frame],
         [name for name in frame if name not in columns],
@@ -110,6 +113,10 @@ def _base_checks(frame: pd.DataFrame, suite: Suite) -> Iterator[Check]:
     for name, attribute in columns.items():
         if name in frame and len(frame):
             yield from _column_checks(name, frame[name], attribute)
+
+
+def _anything(column: pd.Series) -> Attribute:
+    return Attribute(type="numeric" if column.dtype == float else "nominal", missing=len(column))
 
 
 def _column_checks(name: str, column: pd.Series, attribute: Attribute) -> Iterator[Check]:

@@ -134,13 +134,14 @@ def _header_row(sample: Sample) -> int:
 
 
 def _second_header(sample: Sample, body: pd.DataFrame) -> list[int]:
-    """Units or a rule of dashes: nothing in it is like data, and the row below it is plain."""
+    """Units, or a rule of dashes: a first row in which nothing is like data."""
     rows = list(body.index[:2].intersection(sample.cells.index))
-    if len(rows) < 2 or sample.typical[rows[0]] or sample.foreign[rows[0]] < 2:
+    if len(rows) < 2 or sample.typical[rows[0]]:
         return []
-    above, below = (sample.cells.loc[row] for row in rows)
+    above, below = (sample.cells.loc[row].fillna("") for row in rows)
     words_over_numbers = ~missing.among_numbers(above) & (is_number(below, ".") | is_number(below, ","))
-    return rows[:1] if words_over_numbers.sum() > 1 else []
+    marks_only = sample.typical.any() and above.str.fullmatch(r"[-=]*|[(\[].*[)\]]").all()
+    return rows[:1] if marks_only or (sample.foreign[rows[0]] > 1 and words_over_numbers.sum() > 1) else []
 
 
 def _repeats(header: pd.Series, body: pd.DataFrame) -> pd.Index:

@@ -16,9 +16,10 @@ _CURRENCY = rf"(?:[{_SPACES}]*(?:R\$|US\$|[$€£¥₹])[{_SPACES}]*)?"
 
 def _pattern(decimal: Mark) -> str:
     group = f"[{',' if decimal == '.' else '.'}'’{_SPACES}]"
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}})"
-    digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)"
-    amount = rf"{digits}(?:[eE][+-]?\d+|[{_SPACES}]*%|{_CURRENCY})"
+    indian = f"[1-9][0-9]?(?:{group}[0-9][0-9])+{group}[0-9]{{3}}"
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|{indian})"
+    digits = rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
+    amount = rf"{digits}(?:[eE][+-]?[0-9]+|[{_SPACES}]*%|{_CURRENCY})"
     signed = rf"[-+−–]?{_CURRENCY}{amount}|{_CURRENCY}-{amount}|{_CURRENCY}\({_CURRENCY}{amount}\)"
     return rf"(?:{signed}|[-+]?(?i:inf|infinity))"
 
@@ -41,7 +42,7 @@ def to_numbers(cells: pd.Series, decimal: Mark = ".") -> pd.Series:
     text = text.where(is_number(text, decimal)).str.replace("[(−–]", "-", regex=True)
     # Moving the exponent, unlike dividing, gives the very float that 0.05 would.
     text = text.str.replace("%", "e-2", regex=False).str.replace(r"R\$|US\$", "", regex=True)
-    return _cast(text.str.replace(rf"[^-+\da-zA-Z{decimal}]", "", regex=True), decimal)
+    return _cast(text.str.replace(rf"[^-+0-9a-zA-Z{decimal}]", "", regex=True), decimal)
 
 
 def _cast(text: pd.Series, decimal: Mark) -> pd.Series:
@@ -58,6 +59,6 @@ def without_mark(number: float) -> str:
 
 def as_word(text: str) -> str:
     """One spelling for a number that serves as a name: "1" for "1.0", "1.5" for "15e-1"."""
-    if re.fullmatch(r"-?\d+e-\d+", text):
+    if re.fullmatch(r"-?[0-9]+e-[0-9]+", text):
         return str(float(text))
-    return re.sub(r"^(-?\d+)[.,]00?$", r"\1", text)
+    return re.sub(r"^(-?[0-9]+)[.,]00?$", r"\1", text)

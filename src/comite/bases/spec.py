@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, field_validator
 
 LABEL = "class"
 # A base's name becomes part of paths, on file systems that may ignore letter case.
@@ -25,6 +25,14 @@ class Reading(BaseModel):
     missing: tuple[str, ...] = ()  # further spellings of a missing value
     nominal: tuple[str, ...] = ()  # columns of categories, even if they look like numbers
     numeric: tuple[str, ...] = ()  # columns of numbers, even if they look like codes
+
+    @field_validator("separator")
+    @classmethod
+    def _one_character(cls, given: str | None) -> str | None:
+        given = "\t" if given == "\\t" else given  # a tab is hard to type
+        if given is not None and (len(given) != 1 or given in '"\r\n'):
+            raise ValueError("should be one character, and no quotation mark or line break")
+        return given
 
 
 class TableSpec(Reading):

@@ -59,7 +59,8 @@ class Suite(BaseModel):
 
     rows: Bounds
     classes: dict[str, Bounds]
-    attributes: dict[str, Attribute]
+    attributes: dict[str, Attribute] = {}
+    exact_columns: bool = True  # if not, attributes may come and go, and new ones need only be finite
 
 
 def load_suite(path: Path) -> Suite:
