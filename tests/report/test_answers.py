@@ -22,14 +22,18 @@ STUDIES = {
     "a clear winner": (
         Study(ONE, {"auto": 0.95, "bagging": 0.7, "adaboost": 0.6}),
         "Auto is the most accurate, and its lead is real.",
-        "finds it better than every other method",
-        "The best plain baseline, Bagging, is",
+        "finds Auto better than every other method",
+        "Bagging, a plain baseline, is",
         "the commonest class would get 50.00%",
     ),
     "a lucky winner": (
         Study(ONE, {"auto": 0.8, "bagging": 0.81, "adaboost": 0.5}, noise=1),
         "is the most accurate, but its lead could be chance.",
-        "finds it better than AdaBoost, but cannot tell it from",
+        "better than AdaBoost, but cannot tell it from",
+    ),
+    "a baseline trails": (
+        Study(ONE, {"auto": 0.9, "ola": 0.8, "svm": 0.6}),
+        "best plain baseline, SVM",
     ),
     "a baseline wins": (Study(ONE, {"auto": 0.6, "bagging": 0.9}), "Bagging is a plain baseline"),
     "one method": (Study(ONE, {"bagging": 1}), "Bagging gets 100.00% of the test rows right on sales."),

@@ -25,8 +25,8 @@ def test_the_dissertation_beside_its_figures(tmp_path):
     verdict = verdict_of(reports)
     assert verdict("beats Bagging significantly") == verdict("more accurate than Bagging") == "reproduced"
     assert verdict("beats KNORA-U-W significantly") == verdict("accurate than KNORA-U-W") == "not reproduced"
-    assert (verdict("helps on liver"), verdict("hurts on sonar")) == ("reproduced", "not reproduced")
-    assert verdict("helps on infant-mortality") == verdict("static cut") == "inconclusive"  # did not run
+    assert (verdict("helps on liver"), verdict("without the margin")) == ("reproduced", "not reproduced")
+    assert verdict("on infant-mortality") == verdict("static cut") == "inconclusive"  # did not run
 
     ours, theirs = (row for row in rows(reports, "dissertation/table-4.2") if row["Base"] == "pima")
     assert (theirs["bagging"], theirs["bagging deviation"]) == ("76.07", "0.69")

@@ -72,7 +72,7 @@ def test_the_page_shows_names_the_join_and_the_lineage(reports):
         LATEX,
         FORMULA,
         "Unmatched (1): Nowhere",
-        "and 70 more",
+        "and 92 more",
         "data/raw/liver.csv",
         "2013",
     ):

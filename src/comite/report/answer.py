@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from comite.report.glossary import title
 from comite.report.prose import counted, fixed, listed, p_value
 from comite.report.results import Base, Study
-from comite.report.standings import Duel, Lead, duel, lead, ranking
+from comite.report.standings import Lead, duel, lead, ranking
 from comite.study.statistics import wins_ties_losses
 
 MIN_BASES_FOR_RANKS = 5  # with fewer, even the same order on every base can be luck
+FEW = 4  # methods that a sentence names; it counts a longer list
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ def answer(study: Study) -> Answer:
         alone = "It is the only method of this study, so there is nothing to compare it with."
         return Answer(f"{title(best.method)} gets {accuracy}.", [alone, *filter(None, [_floor(study)])])
     details = [
-        f"{title(best.method)} gets {accuracy}. {_closeness(best)}",
+        f"{title(best.method)} gets {accuracy}. {_closeness(study, best)}",
         f"{_against_baselines(study, best)} {_floor(study)}".strip(),
         _selection(study),
         _by_rank(study) if len(study.bases) >= MIN_BASES_FOR_RANKS else _by_base(study),
@@ -56,44 +57,49 @@ def _headline(best: Lead) -> str:
     return f"{title(best.method)} is the most accurate, and its lead is real."
 
 
-def _closeness(best: Lead) -> str:
-    second, n_close = best.duels[0], len(best.close)
+def _closeness(study: Study, best: Lead) -> str:
+    name, second, n_close = title(best.method), best.duels[0], len(best.close)
     n_beaten = len(best.duels) - n_close
-    comes_next = f"{title(second.rival)} is {_points(second.gap)} behind. " if second.gap else ""
+    kind = ", a plain baseline," if second.rival in _baselines(study) else ""
+    comes_next = f"{title(second.rival)}{kind} is {_points(second.gap)} behind. " if second.gap else ""
     if not n_close:
-        verdict = f"finds it better than {'every other method' if n_beaten > 1 else title(second.rival)}"
+        verdict = f"finds {name} better than {'every other method' if n_beaten > 1 else title(second.rival)}"
     elif not n_beaten:
-        verdict = f"cannot tell it from {'any other method' if n_close > 1 else title(second.rival)}"
+        verdict = f"cannot tell {name} from {'any other method' if n_close > 1 else title(second.rival)}"
     else:
         beaten = [each.rival for each in best.duels if each.sign > 0]
-        verdict = f"finds it better than {_some(beaten)}, but cannot tell it from {_some(best.close, 'or')}"
+        close = _some(best.close, "or") if n_close <= FEW else f"the remaining {n_close}"
+        verdict = f"finds {name} better than {_some(beaten)}, but cannot tell it from {close}"
     return f"{comes_next}The corrected t-test {verdict}."
 
 
 def _some(methods: list[str], last: str = "and") -> str:
-    return listed(map(title, methods), last) if len(methods) <= 4 else f"{len(methods)} other methods"
+    return listed(map(title, methods), last) if len(methods) <= FEW else f"{len(methods)} other methods"
 
 
 def _points(gap: float) -> str:
     return "under 0.01 points" if 0 < abs(gap) < 0.005 else f"{fixed(abs(gap))} points"
 
 
-def _reality(result: Duel) -> str:
-    return "a real difference" if result.sign else "which could be chance"
+def _baselines(study: Study) -> list[str]:
+    """The plain methods, if the study sets others against them."""
+    plain = [method for method in study.ranked if study.families[method] == "baselines"]
+    return plain if len(plain) < len(study.ranked) else []
 
 
 def _against_baselines(study: Study, best: Lead) -> str:
     """Whether choosing members was worth it."""
-    plain = [method for method in study.ranked if study.families[method] == "baselines"]
-    if len(plain) in (0, len(study.ranked)):
-        return ""
+    plain = _baselines(study)
     if best.method in plain:
         return f"{title(best.method)} is a plain baseline: no method that chooses its members does better."
-    result = next(each for each in best.duels if each.rival in plain)
+    result = next((each for each in best.duels if each.rival in plain), None)
+    if result is None or (result is best.duels[0] and result.gap):  # the runner-up has had its sentence
+        return ""
     rival = f"The best plain baseline, {title(result.rival)},"
     if result.gap == 0:
         return f"{rival} is just as accurate."
-    return f"{rival} is {_points(result.gap)} behind, {_reality(result)}."
+    reality = "a real difference" if result.sign else "which could be chance"
+    return f"{rival} is {_points(result.gap)} behind, {reality}."
 
 
 def _floor(study: Study) -> str:
@@ -112,7 +118,10 @@ def _selection(study: Study) -> str:
     if result.gap == 0:
         return f"{subject} adds nothing: Auto is just as accurate with its selection turned off."
     change = f"adds {_points(result.gap)} to" if result.gap > 0 else f"takes {_points(result.gap)} from"
-    text = f"{subject} {change} Auto's accuracy, {_reality(result)} ({p_value(result.test.p)})."
+    reality = "is a real difference" if result.sign else "could be chance"
+    text = (
+        f"{subject} {change} Auto's accuracy. Tested on its own, that {reality} ({p_value(result.test.p)})."
+    )
     if len(study.bases) > 1:
         wins, _, losses = wins_ties_losses(base.gap("auto", "auto-no-selection") for base in study.bases)
         text += f" It helps on {counted(wins, 'base')} and hurts on {losses}."

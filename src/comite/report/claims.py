@@ -6,7 +6,16 @@ from typing import NamedTuple
 from comite.report.glossary import title
 from comite.report.prose import listed
 from comite.report.protocol import departures, papers_bases
-from comite.report.published import CUTS, DISSERTATION, MEASURES, PRUNING, PRUNING_BASES, SEARCHES, TABLE_4_2
+from comite.report.published import (
+    CUTS,
+    DISSERTATION,
+    MARGINS,
+    MEASURES,
+    PRUNING,
+    PRUNING_BASES,
+    SEARCHES,
+    TABLE_4_2,
+)
 from comite.report.results import Base, Study
 from comite.report.verdicts import (
     INCONCLUSIVE,
@@ -66,11 +75,11 @@ def _dissertation() -> Iterator[Claim]:
     def printed_gap(rival: str) -> Callable[[Base], float]:
         return lambda base: TABLE_4_2[base.name]["proposed"].accuracy - TABLE_4_2[base.name][rival].accuracy
 
-    n = len(TABLE_4_2)
-    yield Claim(
-        f"Proposed has the accuracies of Table 4.2 on its {n} bases.",
-        count(["proposed"], near, n, n, f"Within {NEAR:g} points"),
-    )
+    n, wide, helped = len(TABLE_4_2), ("sonar", "ionosphere"), ("liver", "pima", "blood", "infant-mortality")
+    *public, brazilian = TABLE_4_2  # apart, so that its absence leaves the others a verdict
+    for name, bases in (("the six public bases", public), (brazilian, [brazilian])):
+        rule = count(["proposed"], near, len(bases), len(bases), f"Within {NEAR:g} points")
+        yield Claim(f"Proposed has the accuracy of Table 4.2 on {name}.", rule, bases)
     for rival in ("bagging", "knora-u-w"):
         yield Claim(
             f"Proposed is more accurate than {title(rival)}.", gap("proposed", rival, printed_gap(rival))
@@ -83,18 +92,21 @@ def _dissertation() -> Iterator[Claim]:
         f"Proposed beats Random Forest significantly on 3 of {n} bases.",
         significant_wins("proposed", "random-forest", 3, n),
     )
-    wide = ("sonar", "ionosphere")
     yield Claim(
         "Random Forest beats Proposed on sonar and ionosphere, which have many attributes.",
         significant_wins("random-forest", "proposed", 2, 2),
         wide,
     )
-    # Infant mortality stands alone, so that its absence leaves the other three a verdict.
-    for bases in (("liver", "pima", "blood"), ("infant-mortality",)):
-        helps = significant_wins("with_margin", "without_margin", len(bases), len(bases))
-        yield Claim(f"Weighing competence by the margin helps on {listed(bases)}.", helps, bases)
-    hurts = significant_wins("without_margin", "with_margin", 2, 2)
-    yield Claim(f"Weighing competence by the margin hurts on {listed(wide)}.", hurts, wide)
+    yield Claim(
+        f"Weighing competence by the margin helps on {listed(helped)}.",
+        gap("with_margin", "without_margin", lambda base: MARGINS[base.name][2] - MARGINS[base.name][3]),
+        helped,
+    )
+    yield Claim(
+        f"Ranking without the margin does better on {listed(wide)}.",
+        gap("without_margin", "with_margin", lambda base: MARGINS[base.name][3] - MARGINS[base.name][2]),
+        wide,
+    )
     yield Claim(
         "The dynamic cut is more accurate than the static cut.",
         gap("dynamic-cut", "static-cut", lambda base: CUTS[base.name][0] - CUTS[base.name][1]),

@@ -34,12 +34,12 @@ def _steps(low: float, high: float) -> list[float]:
     return [m * 10.0**e for e in range(floor(log10(low)), floor(log10(high)) + 2) for m in (1, 2, 5)]
 
 
-def linear(values: Iterable[float], intervals: int = 4) -> Axis:
+def linear(values: Iterable[float]) -> Axis:
     """An axis that covers `values` and ends on round numbers."""
     low, *_, high = sorted([*values] * 2)
     if high - low < 0.02:
         low -= 1
-    least = (high - low) / intervals
+    least = (high - low) / 4  # about four intervals
     step = next(step for step in _steps(least, least) if step >= least)
     ticks = [round(i * step, 6) for i in range(floor(low / step + 1e-9), ceil(high / step - 1e-9) + 1)]
     return Axis(ticks[0], ticks[-1], ticks)
@@ -68,7 +68,7 @@ def gaps(study: Study) -> Figure | None:
         }
         rows.append(row | {"kind": "beaten" if each.sign > 0 else "close"})
     ends = [min(max(side * each.margin - each.gap, -100), 100) for each in best.duels for side in (-1, 1)]
-    return {"x": linear([0, *ends], 5), "rows": rows, "design": design(study)}
+    return {"x": linear([0, *ends]), "rows": rows, "design": design(study)}
 
 
 def critical_differences(study: Study) -> Figure | None:

@@ -17,7 +17,7 @@ _SEARCHES = {
 
 _METHODS = {
     "auto": ("Auto", "A mixed pool of models, with members chosen for each query."),
-    "auto-no-selection": ("Auto, no selection", "The same pool with its selection turned off."),
+    "auto-no-selection": ("Auto (no selection)", "The same pool with its selection turned off."),
     "proposed": (
         "Proposed",
         "The dissertation's method: rank trees by local competence, then cut the ranking.",

@@ -91,14 +91,14 @@ def _settings(params: Params, study: str) -> dict[str, Any]:
     tree = params.model_dump(mode="json", exclude={"ingest"})
     evaluations = {family: studies.get(study) for family, studies in tree["evaluate"].items()}
     own = {stage: tree[stage][study] for stage in ("folds", "pools", "tune")}
-    return dict(flattened(own | {"evaluate": evaluations}))
+    return dict(_flattened(own | {"evaluate": evaluations}))
 
 
-def flattened(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _flattened(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Each value that is set, by its dotted key."""
     for key, value in tree.items():
         if isinstance(value, dict):
-            yield from flattened(value, f"{prefix}{key}.")
+            yield from _flattened(value, f"{prefix}{key}.")
         elif value is not None:
             yield prefix + key, value
 

@@ -13,7 +13,7 @@ from comite.report.claims import judge_claims
 from comite.report.figures import size_points
 from comite.report.paper_tables import claims_table
 from comite.report.provenance import provenances
-from comite.report.results import Study, flattened, load_studies
+from comite.report.results import Study, load_studies
 from comite.report.summary import SUMMARY
 from comite.report.verdicts import RULES, VERDICTS
 from comite.study import project
@@ -41,12 +41,12 @@ def _files(root: Path) -> Files:
     enabled = load_studies(root, params, absent)
     studies = [study for study in enabled if study.bases]
     chapters, claims = [chapter(study) for study in studies], judge_claims(studies)
-    wanted = {base for study in enabled for base in params.folds[study.name].bases}
+    wanted = {base for study in enabled for base in study.settings["folds.bases"]}
     templates = _templates()
     context = {
         "chapters": chapters,
-        "empty": [study.name for study in enabled if not study.bases],
-        "absent": [line for base, line in absent.items() if base in wanted],
+        "empty": [study for study in enabled if not study.bases],
+        "absent": {base: line for base, line in absent.items() if base in wanted},
         "claims": claims,
         "tally": {verdict: sum(claim.verdict == verdict for claim in claims) for verdict in VERDICTS},
         "rules": RULES,
@@ -81,7 +81,6 @@ def _templates() -> Environment:
         "listed": prose.listed,
         "p_value": prose.p_value,
         "per_cent": prose.per_cent,
-        "flattened": flattened,
         "markdown": table.as_markdown,
         "plain": table.markdown_text,
     }

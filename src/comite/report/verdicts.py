@@ -72,7 +72,7 @@ def significant_wins(method: str, rival: str, claimed: int, out_of: int) -> Rule
     def judge(bases: list[Base], alpha: float) -> Finding:
         verdict, evidence = rule.judge(bases, alpha)
         wins, _, _ = wins_ties_losses(base.corrected(method, rival).sign(alpha) for base in bases)
-        return Finding(verdict, f"{evidence} By the corrected test, on {wins}.")
+        return Finding(verdict, f"{evidence} By the corrected test, on {wins or 'none'}.")
 
     return Rule(rule.name, rule.methods, judge)
 
@@ -83,7 +83,7 @@ def gap(method: str, rival: str, printed: Callable[[Base], float]) -> Rule:
     def judge(bases: list[Base], alpha: float) -> Finding:
         ours, theirs = duel(bases, method, rival, alpha), sum(map(printed, bases)) / len(bases)
         evidence = (
-            f"{fixed(ours.gap, sign='+')} ± {fixed(ours.margin)} points over {counted(len(bases), 'base')} "
+            f"Gap {fixed(ours.gap, sign='+')} ± {fixed(ours.margin)} points on {counted(len(bases), 'base')} "
             f"({p_value(ours.test.p)}); published {fixed(theirs, sign='+')}."
         )
         return Finding(_verdict(ours.sign > 0, ours.sign < 0 or ours.gap + ours.margin < theirs), evidence)
