@@ -60,7 +60,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         schema, rows = Schema.learn(X)
         self.classes_, positions = encode_labels(y, len(rows))
         self.schema_, self.n_features_in_ = schema, len(schema.n_categories)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if schema.names is not None and pd.api.types.infer_dtype(schema.names) == "string":
             self.feature_names_in_ = schema.names.to_numpy(object)
         return rows, positions
@@ -103,7 +103,7 @@ class Committee(Classifier):
         return self.votes(X) == np.asarray(y).reshape(-1, 1)
 
     def explain(self, X: Any) -> Explanation:
-        """Each member's vote and weight for each row, and for a selector its competence and the neighbours."""
+        """Each member's vote and weight for each row; for a selector, competences and neighbours too."""
         votes, weights, competences = self._ballot(self._encode(X))
         return Explanation(self.classes_[votes], weights, competences)
 

@@ -18,41 +18,40 @@ from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_HELPER: dict[str, Any] = {
-    "_nrt": False,
-    "error_model": "numpy",
-    "no_cfunc_wrapper": True,
-    "no_cpython_wrapper": True,
-}
+_HELPER = {"_nrt": False, "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
-    others = numba.config.CACHE_LOCATOR_CLASSES
-    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{SourceLocator.__name__}"
+    config: Any = numba.config
+    others, config.CACHE_LOCATOR_CLASSES = config.CACHE_LOCATOR_CLASSES, f"{__name__}.SourceLocator"
     try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+        return _compile(function, cache=True, nogil=True)
     except RuntimeError:  # no writable cache folder, as in a read-only container
-        return numba.njit(nogil=True, error_model="numpy")(function)
+        return _compile(function, nogil=True)
     finally:
-        numba.config.CACHE_LOCATOR_CLASSES = others
+        config.CACHE_LOCATOR_CLASSES = others
 
 
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call. It cannot allocate, so it counts no references."""
-    return numba.njit(**_HELPER)(function)
+    return _compile(function, **_HELPER)
 
 
 def inline(function: Function) -> Function:
     """A helper for hot loops, which is always compiled into its caller."""
-    return numba.njit(forceinline=True, **_HELPER)(function)
+    return _compile(function, forceinline=True, **_HELPER)
+
+
+def _compile(function: Callable[..., Any], **options: Any) -> Any:
+    return numba.njit(error_model="numpy", **options)(function)
 
 
 @cache
 def _cache_folder(package: Path) -> Path:
-    sources = [path.read_bytes() for path in [Path(__file__), *sorted(package.glob("*.py"))]]
+    sources = (path.read_bytes() for path in sorted(package.glob("*.py")))
     compiled = b"".join(source for source in sources if b"from comite.kernels import" in source)
-    digest = hashlib.sha256(compiled + numba.__version__.encode()).hexdigest()[:16]
+    digest = hashlib.sha256(compiled + Path(__file__).read_bytes()).hexdigest()[:16]
     root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("comite")
     return Path(root, f"{package.name}-{digest}")
 

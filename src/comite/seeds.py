@@ -1,6 +1,5 @@
 """Seeds for members, and seeded stratified folds."""
 
-from numbers import Integral
 from typing import TypeAlias
 
 import numpy as np
@@ -12,13 +11,13 @@ RandomState: TypeAlias = int | np.random.RandomState | None
 
 def spawn(random_state: RandomState, n: int) -> Array:
     """`n` independent 64-bit seeds. With an integer, asking for more leaves the first ones as they were."""
-    if not isinstance(random_state, Integral):
-        random_state = int((np.random if random_state is None else random_state).randint(2**31))
-    return np.random.SeedSequence(int(random_state)).generate_state(n, np.uint64)
+    if random_state is None or isinstance(random_state, np.random.RandomState):
+        random_state = (random_state or np.random).randint(2**31)
+    return np.random.SeedSequence(random_state).generate_state(n, np.uint64)
 
 
 def stratified_folds(y: Ints, n_folds: int, seed: int) -> Ints:
-    """Each row's fold. Shuffled rows are dealt out class by class, so a class may be smaller than `n_folds`."""
+    """Each row's fold. Shuffled rows are dealt out class by class, so a class may be of any size."""
     shuffled = np.random.default_rng(seed).permutation(len(y))
     folds = np.empty(len(y), np.int32)
     folds[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % n_folds

@@ -70,7 +70,7 @@ class Bagging(_Copies):
 
 
 class RandomSubspace(_Copies):
-    """Members that each see all the rows and a random half of the features. Parameters are as in `Bagging`."""
+    """Each member sees all the rows and a random half of the features. Parameters are as in `Bagging`."""
 
     def build(self, lesson: Lesson, seeds: Array) -> Members:
         n_features = len(lesson.rows.n_categories)

@@ -28,7 +28,7 @@ class Chooser(Committee):
 
     def _keep(self, arguments: dict[str, Any]) -> None:
         """Store a constructor's arguments as they are, which is all that scikit-learn lets it do."""
-        vars(self).update({name: value for name, value in arguments.items() if value is not self})
+        self.__dict__.update({name: value for name, value in arguments.items() if value is not self})
 
     def __sklearn_clone__(self) -> Self:
         """A fitted pool stays fitted, so that a grid search can try other parameters on it."""

@@ -32,7 +32,7 @@ class Rotation(NamedTuple):
         pairs = [
             (np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in range(self.n_folds)
         ]
-        return pairs if self.train_on == "rest" else [pair[::-1] for pair in pairs]
+        return pairs if self.train_on == "rest" else [(one, rest) for rest, one in pairs]
 
     def validation(self, y: Ints) -> list[Ints]:
         return [validation for _, validation in self.splits(y)]

@@ -10,7 +10,7 @@ from comite.pruning.measures import Measure, cg
 
 
 class Scores(NamedTuple):
-    """`Con(h, S_i)` for several sets: the sum over `j` of `table[entries[i, j], answers[h, j]]`, over `n_rows[h]`."""
+    """`Con(h, S_i)` for several sets: `sum_j table[entries[i, j], answers[h, j]] / n_rows[h]`."""
 
     table: Floats
     entries: Ints
@@ -92,7 +92,7 @@ def _less_one_vote(v: Ints, answers: Ints, chosen: Ints) -> tuple[Ints, Ints, In
 
     Members that vote alike leave the same tally, so there are far fewer than members times rows.
     """
-    size = np.count_nonzero(v)
+    size = int(np.count_nonzero(v))
     tallies, rows = np.empty((size, v.shape[1]), np.int64), np.empty(size, np.int32)
     entry_of, size = np.empty(v.shape, np.int32), 0
     for row in range(len(v)):

@@ -15,7 +15,7 @@ Measure = Callable[[Ints, Ints], Array]
 
 def cg(v: Ints, y: Ints) -> Ints:
     """A right answer earns the number of members that are wrong. `Pairs` is its fast form."""
-    right, true, false, _ = _terms(v, y)
+    right, _, false, _ = _terms(v, y)
     return right * false
 
 
@@ -52,7 +52,7 @@ def brier(v: Ints, y: Ints) -> Ints:
 
 
 def _terms(v: Ints, y: Ints) -> tuple[Bools, Ints, Ints, Bools]:
-    """Which answer is right; then as columns `T`, `F`, and whether the true class has strictly the most votes."""
+    """Which answer is right; then `T`, `F`, and whether the true class has strictly the most votes."""
     right = np.arange(v.shape[1]) == y[:, None]
     true = v[np.arange(len(y)), y][:, None]
     ones = np.ones((v.shape[1], 1), np.int64)  # a product sums short rows faster than `sum` does

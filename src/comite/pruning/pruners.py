@@ -59,7 +59,7 @@ class Pruner(Chooser):
         self.members_, self.weights_ = members.take(self.chosen_), counts.astype(np.float64)
 
     def seeds(self) -> list[int]:
-        """For the members, which are those of the same pool alone with this `random_state`, and the hold-out."""
+        """For the members, as the pool alone would draw them from this seed, and for the hold-out."""
         seed = (
             self.random_state if isinstance(self.random_state, int) else int(spawn(self.random_state, 1)[0])
         )
@@ -162,7 +162,7 @@ class GreedySelection(Pruner):
 
 
 class SingleBest(Pruner):
-    """The member that is most accurate on the pruning rows; the earliest on a tie. Parameters are as in `EPR`."""
+    """The most accurate member on the pruning rows; the earliest on a tie. Parameters are as in `EPR`."""
 
     def __init__(
         self,

@@ -33,7 +33,7 @@ def replacement(con: Contributions, size: int) -> Outcome:
 
 
 def forward(con: Contributions, size: int, again: bool = False) -> Outcome:
-    """Start with the most accurate member, and add the one that contributes most; with `again`, even twice."""
+    """From the most accurate member on, add the one that contributes most; with `again`, even twice."""
     chosen = [con.accuracies.argmax()]
     everybody = np.arange(len(con.accuracies))
     while len(chosen) < size:

@@ -88,7 +88,7 @@ def ola(region: Region) -> Floats:
 
 
 def lca(region: Region) -> Floats:
-    """Local class accuracy: on the neighbours that a member labels as it does the query; 0 if there are none."""
+    """Accuracy on the neighbours that a member labels as it does the query; 0 if there are none."""
     return _mean(region.hits, region.alike)
 
 

@@ -26,7 +26,7 @@ def top(ranking: Ints, sizes: Ints | int) -> Floats:
 
 
 def dynamic(region: Region, ranking: Ints) -> Ints:
-    """The dissertation's: the weighted mean, over the neighbours, of the prefix that is right by most votes."""
+    """The dissertation's: the weighted mean, over neighbours, of the prefix that is right by most votes."""
     return _mean_best_prefix(region.neighbours, region.closeness, region.group.hits, ranking)
 
 

@@ -41,7 +41,7 @@ class Index:
         return len(self.points)
 
     def _block(self, block: slice) -> Array:
-        """Columns whose product with an embedded query is `(|q|² + |r|² - 2 q·r) * stretch`, less some slack."""
+        """Columns whose product with an embedded query is just under `(|q|² + |r|² - 2 q·r) * stretch`."""
         embedded = _embed(self.points[block], self.centre, self.widths)
         size, width = embedded.shape
         columns = np.zeros((width, size + -size % _LANES), np.float32)
@@ -129,7 +129,7 @@ def _lane_minima(bounds: Array, minima: Array) -> None:
 
 
 @helper
-def _kth_smallest(values: Array, k: int) -> float:
+def _kth_smallest(values: Array, k: int) -> np.float32:
     kth = np.float32(np.inf)
     for i in range(_LANES):
         value, at_most = values[i], np.int32(0)

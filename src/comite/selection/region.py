@@ -57,7 +57,7 @@ class Region:
 
     @cached_property
     def alike(self) -> Bools:
-        """Queries by neighbours by members: whether each gives a neighbour the class that it gives the query."""
+        """Queries by neighbours by members: whether each labels a neighbour as it does the query."""
         return self.votes == self.answers[:, None, :]
 
     @property

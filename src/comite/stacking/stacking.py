@@ -27,7 +27,7 @@ from comite.vote import settle, tally
 
 
 class Stacking(Classifier):
-    """k-NN, naive Bayes, C4.5, logistic regression and a network of 4 hidden units, under another such network.
+    """k-NN, naive Bayes, C4.5, logistic regression and a network of 4 hidden units, under another.
 
     The upper network learns from the members' probabilities for rows that they did not see, in `n_folds`
     folds. The members then learn again from all the rows.
@@ -80,7 +80,7 @@ class _Logistic(ClassifierMixin, BaseEstimator):
 
 
 class _Neighbours(ClassifierMixin, BaseEstimator):
-    """The five nearest rows vote. Unlike in scikit-learn's, a tie in distance does not depend on the batch."""
+    """The five nearest rows vote. Unlike in scikit-learn's, no tie in distance depends on the batch."""
 
     def fit(self, X: Floats, y: Array) -> Self:
         self.classes_, positions = np.unique(y, return_inverse=True)

@@ -52,6 +52,11 @@ def rank_of(word: np.uint64) -> np.uint64:
 
 
 @inline
+def same_rank(word: np.uint64, other: np.uint64) -> np.bool_:
+    return (word ^ other) < np.uint64(2**40)
+
+
+@inline
 def class_of(word: np.uint64) -> np.uint64:
     return (word >> np.uint64(24)) & np.uint64(0xFFFF)
 

@@ -49,7 +49,7 @@ class Forest:
         return probabilities
 
     def fits(self, n_categories: Ints, n_classes: int) -> bool:
-        """Whether these arrays are sound trees for such rows. Kernels check no bounds, so stored ones must pass."""
+        """Whether these are sound trees for such rows. Kernels check no bounds, so stored ones must pass."""
         sizes, nodes = np.diff(self.ends), self.nodes
         if self.ends[0] != 0 or sizes.min() < 1 or self.counts.shape != (self.ends[-1], n_classes):
             return False
@@ -107,12 +107,18 @@ def _descend(nodes: Array, values: Floats, n_categories: Ints, at: Ints, moving:
             if child >= 0:
                 at[row], moving[still] = child, row
                 still += np.uint64(nodes[np.uint32(child)].feature != LEAF)
-        n_moving = np.int64(still)
+        n_moving = int(np.int64(still))
 
 
 @helper
 def _mix(
-    nodes: Array, counts: Floats, start: int, row: Floats, n_categories: Ints, stack: Floats, mixed: Floats
+    nodes: Array,
+    counts: Floats,
+    start: np.int64,
+    row: Floats,
+    n_categories: Ints,
+    stack: Floats,
+    mixed: Floats,
 ) -> None:
     """The class probabilities below node `start`. A missing value goes down every branch, by its share."""
     for c in range(len(mixed)):

@@ -7,11 +7,9 @@ fractional ones.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from comite.arrays import Array, Floats, Ints
 from comite.kernels import inline
-from comite.trees.columns import class_of, rank_of, row_of
+from comite.trees.columns import class_of, row_of, same_rank
 from comite.trees.entropy import xlogx
 
 TOLERANCE = 1e-6  # weights and gains that are this close are equal, so rounding decides nothing
@@ -38,50 +36,6 @@ def impurity(counts: Array, classes: Ints, table: Floats) -> tuple[float, float]
 
 
 @inline
-def best_cut(
-    words: Array, tally: Tally, classes: Ints, table: Floats, least: float, terms: Floats, scores: Floats
-) -> tuple[float, int]:
-    """The best gain among the cuts that leave `least` on each side, and the number of such cuts.
-
-    `scores[i]` becomes the gain of a cut after word `i`. The loop has no branch to mispredict, and
-    updates only the term of the class that moved, so its cost does not depend on the number of classes.
-    """
-    weight_of, _, left, right = tally
-    total, _ = impurity(right, classes, table)
-    for c in classes:
-        terms[c] = xlogx(right[c], table)
-    lightest, heaviest = _bounds(least, total)
-    moved, purity = left.dtype.type(0), xlogx(total, table)
-    best, cuts = NO_SPLIT, 0
-    for i in range(len(words) - 1):
-        word = words[i]
-        c, weight = class_of(word), weight_of[row_of(word)]
-        on_left, on_right = left[c] + weight, right[c] - weight
-        left[c], right[c] = on_left, on_right
-        term = xlogx(on_left, table) + xlogx(on_right, table)
-        purity += term - terms[c]
-        terms[c] = term
-        moved += weight
-        admissible = (rank_of(word) != rank_of(words[i + 1])) & (moved >= lightest) & (moved <= heaviest)
-        score = purity - (xlogx(moved, table) + xlogx(total - moved, table) + _BARRED[np.uint8(admissible)])
-        scores[i] = score
-        best = score if score > best else best
-        cuts += admissible
-    return best, cuts
-
-
-_BARRED = np.array([-NO_SPLIT, 0.0])
-
-
-@inline
-def _bounds(least: float, total: float) -> tuple[float, float]:
-    if isinstance(total, float):
-        return least - TOLERANCE, total - least + TOLERANCE
-    whole = np.int64(np.ceil(least - TOLERANCE))
-    return whole, total - whole
-
-
-@inline
 def one_cut(words: Array, tally: Tally, classes: Ints, table: Floats) -> float:
     """The gain of the cut that puts all of `words` on the left."""
     weight_of, _, left, right = tally
@@ -103,7 +57,7 @@ def by_category(
     spread, heavy = 0.0, 0
     for i in range(len(words)):
         branch[class_of(words[i])] += weight_of[row_of(words[i])]
-        if i == len(words) - 1 or rank_of(words[i]) != rank_of(words[i + 1]):
+        if i == len(words) - 1 or not same_rank(words[i], words[i + 1]):
             weight, after = impurity(branch, classes, table)
             gain -= after
             spread += xlogx(weight, table)

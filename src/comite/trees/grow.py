@@ -28,6 +28,10 @@ def grow(
 ) -> bool:
     """Grow an unpruned tree on the rows to which `sample` gives weight, and on `features`."""
     top = _plant(tree, columns, sample, features, bench)
+    # Where every branch weighs `min_leaf`, errors of half that win no leaf: any split would be collapsed.
+    futile = 0.0 if rules.features_a_split else rules.min_leaf / 2
+    for feature in features:
+        futile = 0.0 if columns.n_categories[feature] else futile
     tree.stack[0], waiting = 0, 1
     while waiting:
         waiting -= 1
@@ -35,7 +39,7 @@ def grow(
         node = tree.nodes[index]
         start, stop = top - (node.stop - node.start), top
         top = start
-        if not _may_split(node, rules):
+        if not _may_split(node, rules, futile):
             continue
         if _load_weights(tree, index, bench):
             feature = choose_split(
@@ -54,7 +58,7 @@ def grow(
             return False
         any_may_split = False
         for child in range(node.first, node.first + node.n_children):
-            any_may_split |= _may_split(tree.nodes[child], rules)
+            any_may_split |= _may_split(tree.nodes[child], rules, futile)
         if any_may_split:
             top += tree.nodes[node.first + node.n_children - 1].stop - tree.nodes[node.first].start
             if top >= bench.words.shape[1]:
@@ -93,8 +97,8 @@ def _plant(tree: Sapling, columns: Columns, sample: Floats, features: Ints, benc
 
 
 @inline
-def _may_split(node: np.record, rules: Rules) -> bool:
-    return node.wrong > TOLERANCE and node.weight > 2 * rules.min_leaf - TOLERANCE
+def _may_split(node: np.record, rules: Rules, futile: float) -> bool:
+    return node.wrong > futile + TOLERANCE and node.weight > 2 * rules.min_leaf - TOLERANCE
 
 
 @inline
@@ -129,14 +133,12 @@ def _hand_down(words: Array, size: int, spare: Array, tree: Sapling, node: np.re
     if node.n_children == 2 and not node.shares_rows:
         # The usual case and the hottest loop: write to both sides, and move on along one.
         second = nodes[first + 1].branch
-        left, right = np.uint64(0), np.uint64(0)
-        for i in range(size):
+        right = np.uint64(0)
+        for i in range(np.uint64(size)):
             word = words[i]
-            goes_right = np.uint64(branch_of[row_of(word)] == second)
-            words[left], spare[right] = word, word
-            left += np.uint64(1) - goes_right
-            right += goes_right
-        _copy(spare[:right], words[left:])
+            words[i - right], spare[right] = word, word
+            right += np.uint64(branch_of[row_of(word)] == second)
+        _copy(spare[:right], words[size - np.int64(right) :])
         return
     for child in range(first, stop):
         cursors[nodes[child].branch] = nodes[child].start - nodes[first].start

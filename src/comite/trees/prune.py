@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from comite.arrays import Floats, Ints
+from comite.arrays import Array, Floats, Ints
 from comite.kernels import helper, inline
 from comite.trees.columns import Columns
 from comite.trees.gains import TOLERANCE
@@ -27,7 +27,7 @@ def collapse(tree: Sapling) -> None:
 def prune(tree: Sapling, columns: Columns, limit: tuple[float, float], extra: Floats, work: Ints) -> bool:
     """From the bottom up, keep the best of a leaf, the subtree, and its largest branch raised in its place.
 
-    `limit` is the confidence and its normal deviate. `extra` has a row of zeros for each node.
+    `limit` is the confidence and its normal deviate. `extra` has a row for each node, which ends in a zero.
     """
     tree.stack[0], waiting = 0, 1
     while waiting:
@@ -120,43 +120,46 @@ def _errors_if_raised(
 ) -> float:
     """What `_regrow` would return, found by moving only the other branches' rows.
 
-    It is unknown where a value is missing, since more rows change the branches' shares, and where a row
-    opens a new branch.
+    More rows never lower an estimate, so it stops as soon as raising has lost. It is unknown where a value
+    is missing, since more rows change the branches' shares, and where a row opens a new branch.
     """
     nodes, node = tree.nodes, tree.nodes[index]
     if nodes[largest].shares_rows:
         return _UNKNOWN
-    n_reached, at = 0, largest
-    for child in range(node.first, node.first + node.n_children):
-        if child == largest:
-            continue
-        for i in range(nodes[child].start, nodes[child].stop):
-            row, at = tree.rows[i], largest if at >= 0 else at
-            while at >= 0 and nodes[at].feature != LEAF:
-                feature = np.uint32(nodes[at].feature)
-                value = columns.values[feature, row]
-                at = (
-                    -1
-                    if np.isnan(value)
-                    else child_for(nodes, nodes[at], value, columns.n_categories[feature] > 0)
-                )
-            if at < 0:
-                break
-            work[n_reached] = at
-            n_reached += extra[at, columns.n_classes] == 0
-            extra[at, columns.n_classes] = 1  # a last column marks the leaves that were reached
-            extra[at, columns.y[row]] += tree.weights[i]
-
-    errors = nodes[largest].errors
-    for leaf in work[:n_reached]:
+    errors, n_reached = nodes[largest].errors, 0
+    start, stop = nodes[node.first].start, nodes[node.first + node.n_children - 1].stop
+    own = nodes[largest].stop - nodes[largest].start
+    for other in range(start, stop - own):
+        i = other if other < nodes[largest].start else other + own
+        leaf = _leaf_for(nodes, largest, columns, tree.rows[i])
+        if leaf < 0:
+            errors = _UNKNOWN
+            break
         counts = extra[leaf, : columns.n_classes]
-        for c in range(len(counts)):
-            counts[c] += tree.counts[leaf, c]
+        if extra[leaf, -1] == 0:  # a last column holds the estimate of each leaf that was reached
+            work[n_reached], extra[leaf, -1] = leaf, nodes[leaf].errors
+            n_reached += 1
+            for c in range(len(counts)):
+                counts[c] = tree.counts[leaf, c]
+        counts[columns.y[tree.rows[i]]] += tree.weights[i]
         weight, wrong = weight_and_wrong(counts)
-        errors += estimate(weight, wrong, limit) - nodes[leaf].errors
-        for c in range(extra.shape[1]):
-            extra[leaf, c] = 0.0
-    return errors if at >= 0 else _UNKNOWN
+        now = estimate(weight, wrong, limit)
+        errors, extra[leaf, -1] = errors + now - extra[leaf, -1], now
+        if errors > node.errors + 2 * _SIMPLER_WINS_WITHIN:
+            break
+    for leaf in work[:n_reached]:
+        extra[leaf, -1] = 0.0
+    return errors
+
+
+@inline
+def _leaf_for(nodes: Array, at: int, columns: Columns, row: int) -> int:
+    """The leaf below node `at` that a row reaches, or -1 if it meets a missing value or a new branch."""
+    while at >= 0 and nodes[at].feature != LEAF:
+        feature = np.uint32(nodes[at].feature)
+        value = columns.values[feature, row]
+        at = -1 if np.isnan(value) else child_for(nodes, nodes[at], value, columns.n_categories[feature] > 0)
+    return at
 
 
 @inline

@@ -87,7 +87,7 @@ def child_for(nodes: Array, node: np.record, value: float, nominal: bool) -> int
             low = middle + 1
         else:
             high = middle
-    return low if nodes[low].branch == value else -1
+    return int(low) if nodes[low].branch == value else -1
 
 
 @helper
@@ -146,7 +146,7 @@ def divide(tree: Sapling, columns: Columns, index: int, feature: int, threshold:
 
 
 @inline
-def _append(tree: Sapling, branch: int, row: int, weight: float) -> None:
+def _append(tree: Sapling, branch: np.uint32, row: int, weight: float) -> None:
     position = np.uint64(tree.cursors[branch])
     tree.rows[position], tree.weights[position] = row, weight
     tree.cursors[branch] += 1

@@ -7,9 +7,10 @@ import numpy as np
 from comite.arrays import Array, Bools, Floats, Ints
 from comite.kernels import helper, inline
 from comite.trees.chance import uniform
-from comite.trees.columns import MISSING, Columns, class_of, rank_of, row_of
+from comite.trees.columns import MISSING, Columns, class_of, rank_of, row_of, same_rank
+from comite.trees.cuts import best_cut
 from comite.trees.entropy import log2, xlogx
-from comite.trees.gains import NO_SPLIT, TOLERANCE, Tally, best_cut, by_category, one_cut
+from comite.trees.gains import NO_SPLIT, TOLERANCE, Tally, by_category, one_cut
 
 
 class Rules(NamedTuple):
@@ -97,7 +98,7 @@ def _try_feature(
     found: Candidates,
 ) -> None:
     found.gains[feature] = NO_SPLIT
-    if rank_of(words[0]) == rank_of(words[-1]):
+    if same_rank(words[0], words[-1]):
         return
     words, known = _known_part(words, tally, classes, weight)
     if columns.n_categories[feature]:
@@ -111,8 +112,8 @@ def _try_feature(
             least = max(least, min(0.1 * known / columns.n_classes, 25.0))
         if known < 2 * least - TOLERANCE:
             return
-        best, cuts = best_cut(words, tally, classes, found.table, least, found.terms, found.scores)
-        gain = best if rules.features_a_split else best - log2(max(cuts, 1))
+        gain, best, cuts = best_cut(words, tally, classes, found.table, least, found.terms, found.scores)
+        gain -= 0.0 if rules.features_a_split else log2(max(cuts, 1))
         if gain <= TOLERANCE * weight:
             return
         last, left = 0, tally.weight_of[row_of(words[0])]

@@ -54,8 +54,11 @@ def _prefixes(region: Region, competence: str) -> Floats:
     assert competences is not None
     n_members, parts = votes.shape[1], []
     for block in blocks(len(votes), 2**20 // n_members**2):
-        own = votes[block], competences[block], rank(competences[block])
-        each_votes, each_competences, ranking = (array.repeat(n_members, axis=0) for array in own)
+        each_votes, each_competences = (
+            votes[block].repeat(n_members, 0),
+            competences[block].repeat(n_members, 0),
+        )
+        ranking = rank(competences[block]).repeat(n_members, 0)
         weights = top(ranking, np.arange(len(ranking)) % n_members + 1)
         parts.append(answer(Ballot(each_votes, weights, each_competences), region.group.n_classes))
     return np.concatenate(parts).reshape(len(votes), n_members, -1)

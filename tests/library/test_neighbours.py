@@ -1,0 +1,33 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+
+from comite.selection.neighbours import Index
+
+
+@given(
+    seed=st.integers(0, 2**31 - 1),
+    n=st.sampled_from([2, 63, 64, 200, 3500]),
+    k=st.sampled_from([1, 5, 64, 70]),
+    spread=st.sampled_from([2, 9, 1000]),
+    offset=st.sampled_from([0, 10**7]),
+    manhattan=st.booleans(),
+)
+def test_agrees_with_a_full_sort_in_whole_numbers(seed, n, k, spread, offset, manhattan):
+    generator = np.random.default_rng(seed)
+    n_categories = np.array([0, 0, 0, 3, 40])
+    points = generator.integers(0, [spread, spread, spread, 4, 41], (n, 5))
+    points[::7, 0] += offset  # two far clusters strain single precision
+    own = generator.integers(0, n, 140)
+    gaps = np.abs(points[own, None] - points)
+    gaps[..., 3:] = gaps[..., 3:] > 0
+    squares = (gaps.sum(axis=2) ** 2 if manhattan else (gaps**2).sum(axis=2)).astype(float)
+    mantissas, exponents = np.frexp(squares)
+    squares = np.ldexp(np.floor(mantissas * 2**29 + 0.5) / 2**29, exponents)
+    squares[np.arange(140), own] = np.inf
+    expected = np.argsort(squares, axis=1, kind="stable")[:, : min(k, n - 1)]
+
+    found, measured = Index(points * 1.0, n_categories, manhattan).nearest(points[own] * 1.0, k, own)
+    assert_array_equal(found, expected)
+    assert_allclose(measured, np.take_along_axis(squares, expected, axis=1))
