@@ -54,7 +54,7 @@ def read_workbook(path: Path) -> dict[str, list[list[Cell]]]:
             book = CalamineWorkbook.from_filelike(file)
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                sheet = book.get_sheet_by_name(about.name)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 limits.check_shape(sheet.total_height, sheet.total_width)
                 rows = sheet.to_python(skip_empty_area=False)
                 sheets[about.name] = [[_cell(value) for value in row] for row in rows]
@@ -71,7 +71,7 @@ def _cell(value: object) -> Cell:
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     """A file's text, with "\\n" ending its lines."""
-    encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    encodings = [encoding.removesuffix("-sig")] if encoding else ["utf_8", "utf_16", "cp1252"]
     match = from_bytes(path.read_bytes(), cp_isolation=encodings, threshold=10).best()
     if match is None or "\0" in (text := str(match)):
         raise ComiteError(

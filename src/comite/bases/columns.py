@@ -48,7 +48,7 @@ def read_columns(
             numbers = _read_numbers(cells, mark or ".", name in reading.numeric, notes)
             if numbers is not None and not mark:
                 _refuse_ambiguous(cells[numbers.notna()], "," if comma_separated else "[.,]")
-        columns[name] = read_words(cells, notes) if numbers is None else numbers
+        columns[name] = read_words(cells, reading, notes) if numbers is None else numbers
     return columns
 
 
@@ -105,13 +105,13 @@ def _are_categories(words: pd.Series, numbers: pd.Series) -> bool:
     return numbers.nunique() <= 10 or words.nunique() > 10
 
 
-def read_words(cells: pd.Series, notes: list[str]) -> pd.Series:
+def read_words(cells: pd.Series, reading: Reading, notes: list[str]) -> pd.Series:
     """Each word in one spelling: the commonest of those that `fold` makes equal."""
     if pd.api.types.is_float_dtype(cells):
         cells = cells.map({number: without_mark(number) for number in cells.dropna().unique()})
     codes, distinct = pd.factorize(cells.astype("str"))
     words = pd.Series([as_word(tidy(word)) for word in distinct.tolist()], dtype="str")
-    words = words.mask(words.isin(missing.among_words(words.tolist())))
+    words = words.mask(words.isin(missing.among_words(words.tolist()) - set(reading.literal)))
     # Letter case is the whole difference between the genotypes Aa and AA.
     if words.str.len().max() > 2 or set(words.dropna().str.lower()) == {"y", "n"}:
         words = _merge_spellings(words, pd.Series(codes).value_counts(), str(cells.name), notes)

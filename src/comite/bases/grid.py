@@ -4,7 +4,6 @@ The index is the row number that a spreadsheet would show. An empty cell is "", 
 line does not reach is NaN.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -36,7 +35,7 @@ def text_grid(text: str, separator: str) -> pd.DataFrame:
     else:
         grid = _from_arrow(text, separator, width)
     if len(grid) < lines:
-        _refuse_open_quote(grid, separator, width)
+        _refuse_open_quote(grid, separator, width, unpaired=text.count('"') % 2 == 1)
     return grid.apply(lambda column: column.str.strip())
 
 
@@ -45,8 +44,9 @@ def _from_rows(rows: Iterable[Sequence[str]]) -> pd.DataFrame:
     remaining = iter(rows)
     batches = [pd.DataFrame()]
     while batch := list(islice(remaining, _BATCH)):
-        limits.check_shape(_BATCH * (len(batches) - 1) + len(batch), max(map(len, batch)))
-        batches.append(pd.DataFrame(batch, dtype="str"))
+        width = max(map(len, batch))
+        limits.check_shape(_BATCH * (len(batches) - 1) + len(batch), width)
+        batches.append(pd.DataFrame([[*row, *[None] * (width - len(row))] for row in batch], dtype="str"))
     grid = pd.concat(batches, ignore_index=True).astype("str")
     return grid.set_axis(grid.index + 1)
 
@@ -84,12 +84,13 @@ def _from_arrow(text: str, separator: str, width: int) -> pd.DataFrame:
     return pd.concat([grid, others.set_axis(list(ragged))]).astype("str").sort_index()
 
 
-def _refuse_open_quote(grid: pd.DataFrame, separator: str, width: int) -> None:
+def _refuse_open_quote(grid: pd.DataFrame, separator: str, width: int, unpaired: bool) -> None:
     """A cell may hold line breaks, but one whose lines are shaped like rows has swallowed them."""
-    other = f"[^{re.escape(separator)}\n]*"
-    row = f"{other}(?:{re.escape(separator)}{other}){{{width - 1}}}"
+    least = 1 if unpaired or width > 4 else 3  # in a narrow table, a line of an address can pass for a row
     for _, column in grid.items():
         for number, cell in column[column.str.contains("\n", regex=False)].items():
             lines = cell.split("\n")[1:]
-            if width > 1 and 2 * sum(bool(re.fullmatch(row, line)) for line in lines) >= max(len(lines), 3):
+            if width > 1 and 2 * sum(line.count(separator) == width - 1 for line in lines) >= max(
+                len(lines), least
+            ):
                 raise ComiteError(f"Row {number} opens a quotation mark, and takes in the rows below it.")

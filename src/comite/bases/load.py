@@ -48,6 +48,9 @@ def read_like(path: Path, base: pd.DataFrame, reading: Reading) -> tuple[Table, 
     unseen ones become further categories. The file's other columns stay as words.
     """
     attributes = base.drop(columns=LABEL, errors="ignore")
+    nominal = attributes.select_dtypes("category")
+    known = [word for _, column in nominal.items() for word in column.cat.categories]
+    reading = reading.model_copy(update={"literal": (*reading.literal, *known)})
     sources: dict[str, str] = {}
 
     def with_types(columns: list[str]) -> Reading:
@@ -62,7 +65,7 @@ def read_like(path: Path, base: pd.DataFrame, reading: Reading) -> tuple[Table, 
         )
 
     table = read(path, reading, with_types)
-    matched = {name: _spell_like(table.frame[sources[name]], known) for name, known in attributes.items()}
+    matched = {name: _spell_like(table.frame[sources[name]], column) for name, column in attributes.items()}
     return table, pd.DataFrame(matched).reset_index(drop=True)
 
 

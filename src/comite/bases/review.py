@@ -112,7 +112,10 @@ def _check_labels(labels: pd.Series, folds: int, declared_nominal: bool) -> list
         for label in counts.index[counts < folds]
     ]
     if labels.hasnans:
-        notes.append(f"Left out {name_rows(labels.index[labels.isna()])}, where the label is missing.")
+        notes.append(
+            f"Left out {name_rows(labels.index[labels.isna()])}, where the label is missing. "
+            "If a word such as NA is a class, give it to --literal."
+        )
     return notes
 
 

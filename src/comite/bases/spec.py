@@ -23,6 +23,7 @@ class Reading(BaseModel):
     names: tuple[str, ...] = ()  # replace the file's own
     decimal: Mark | None = None
     missing: tuple[str, ...] = ()  # further spellings of a missing value
+    literal: tuple[str, ...] = ()  # words such as "NA" that are categories, not missing values
     nominal: tuple[str, ...] = ()  # columns of categories, even if they look like numbers
     numeric: tuple[str, ...] = ()  # columns of numbers, even if they look like codes
 

@@ -29,7 +29,7 @@ def read_table(path: str | PathLike[str], **options: Any) -> pd.DataFrame:
 
     Titles, totals and notes around the table are skipped, and logged as warnings. An ambiguous file
     raises a `ValueError` that names the cause and the option that settles it: `encoding`, `separator`,
-    `sheet`, `header`, `names`, `decimal`, `missing`, `nominal` or `numeric`.
+    `sheet`, `header`, `names`, `decimal`, `missing`, `literal`, `nominal` or `numeric`.
     """
     table = read(Path(path), Reading(**options))
     for note in table.notes:
@@ -86,11 +86,11 @@ def _redeclare(column: pd.Series, reading: Reading, notes: list[str]) -> pd.Seri
     """A declared type stands, unless the user says otherwise."""
     if column.dtype == float:
         column = column.mask(column.isin(pd.to_numeric(list(reading.missing), errors="coerce")))
-        return read_words(column, notes) if column.name in reading.nominal else column
+        return read_words(column, reading, notes) if column.name in reading.nominal else column
     if column.name in reading.numeric:
         return read_columns(column.astype("str").to_frame(), reading, True, notes)[str(column.name)]
     column = column.mask(column.isin(reading.missing))
-    return column if isinstance(column.dtype, pd.CategoricalDtype) else read_words(column, notes)
+    return column if isinstance(column.dtype, pd.CategoricalDtype) else read_words(column, reading, notes)
 
 
 def _choose_sheet(sheets: dict[str, list[list[cells.Cell]]], wanted: str | None) -> str:

@@ -9,9 +9,11 @@ import pyarrow as pa
 import pyarrow.parquet
 
 from comite.bases import limits
+from comite.bases.numbers import as_word
 from comite.errors import ComiteError
 
 _ARFF = re.compile(r"\s*+(?:%.*+\s*+)*+@relation\b", re.IGNORECASE)
+_ARFF_TYPES = {"NUMERIC": float, "REAL": float, "INTEGER": float, "STRING": "str"}
 _DECLARATION = re.compile(r"^[ \t]*@.*", re.MULTILINE)
 _DATE_TYPE = re.compile(r"""(?i)^(@attribute (?:'[^']*'|"[^"]*"|\S+)) +date\b.*""")
 
@@ -22,19 +24,24 @@ def is_arff(text: str) -> bool:
 
 def read_arff(text: str) -> pd.DataFrame:
     """Nominal columns keep their declared order."""
-    limits.check(text.count("\n"), limits.ROWS + limits.COLUMNS, "lines")
+    declarations = len(_DECLARATION.findall(text))
+    limits.check_shape(text.count("\n") - declarations, declarations - 2)
     try:
-        content = arff.loads(_DECLARATION.sub(_plain_declaration, text), return_type=arff.DENSE_GEN)
-        names, kinds = zip(*content["attributes"], strict=True)
-        limits.check_shape(text.count("\n") - len(names), len(names))
-        rows = pd.DataFrame(content["data"], columns=range(len(names)))
-        types = [
-            pd.CategoricalDtype(kind) if isinstance(kind, list) else "str" if kind == "STRING" else float
-            for kind in kinds
-        ]
-        return rows.astype(dict(enumerate(types))).set_axis(names, axis=1)
-    except (arff.ArffException, ValueError) as error:
-        raise ComiteError(f"The ARFF file is malformed. {str(error).replace('line -1', 'a row')}") from error
+        content = arff.loads(_DECLARATION.sub(_plain_declaration, text))
+    except arff.ArffException as error:
+        fault = error.message.replace("line %d", f"line {error.line}")
+        raise ComiteError(f"The ARFF file is malformed. {fault[:300]}") from error
+    except ValueError as error:
+        raise ComiteError(f"The ARFF file is malformed: {error}") from error
+    if not content["data"]:
+        raise ComiteError("The ARFF file has no rows of data.")
+    types = {
+        name: pd.CategoricalDtype(list(dict.fromkeys(filter(None, kind))))
+        if isinstance(kind, list)
+        else _ARFF_TYPES[kind]
+        for name, kind in content["attributes"]
+    }
+    return pd.DataFrame(content["data"], columns=list(types)).astype(types)
 
 
 def _plain_declaration(line: re.Match[str]) -> str:
@@ -57,12 +64,19 @@ def read_parquet(path: Path) -> pd.DataFrame:
     if named := [name for name in frame.index.names if name is not None and name not in frame]:
         frame = frame.reset_index(named)
     decimals = {field.name: float for field in table.schema if pa.types.is_decimal(field.type)}
-    return frame.astype(decimals).rename(columns=str).apply(_number_or_word)
+    # Parquet itself forgets that a column of numbers was categorical.
+    described = (table.schema.pandas_metadata or {}).get("columns", [])
+    coded = {
+        about["name"]: "category"
+        for about in described
+        if about["pandas_type"] == "categorical" and about["name"] in frame
+    }
+    return frame.astype(decimals | coded).rename(columns=str).apply(_number_or_word)
 
 
 def _number_or_word(column: pd.Series) -> pd.Series:
     if pd.api.types.is_any_real_numeric_dtype(column):
         return column.astype(float)
     if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.cat.rename_categories(str)
+        return column.cat.rename_categories(lambda category: as_word(str(category)))
     return column.astype("str")

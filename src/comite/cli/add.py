@@ -20,6 +20,7 @@ def add(
     nominal: Annotated[list[str] | None, Option(metavar="COLUMN", help="It holds categories.")] = None,
     numeric: Annotated[list[str] | None, Option(metavar="COLUMN", help="It holds numbers.")] = None,
     missing: Annotated[list[str] | None, Option(metavar="WORD", help="It means a missing value.")] = None,
+    literal: Annotated[list[str] | None, Option(metavar="WORD", help="It is not a missing value.")] = None,
     decimal: Annotated[Literal[".", ","] | None, Option(metavar="MARK", help="A point or a comma.")] = None,
     header: Annotated[int | None, Option(min=0, metavar="ROW", help="The row of names; 0 for none.")] = None,
     sheet: Annotated[str | None, Option(help="The workbook's sheet.")] = None,
@@ -35,15 +36,15 @@ def add(
 
     if update and replace:
         raise ComiteError("Give either --update or --replace.")
-    columns = {"target": target, "drop": drop, "nominal": nominal, "numeric": numeric, "missing": missing}
+    columns = {"target": target, "drop": drop, "nominal": nominal, "numeric": numeric}
+    values = {"missing": missing, "literal": literal, "decimal": decimal}
     layout = {
-        "decimal": decimal,
         "header": header,
         "sheet": sheet,
         "separator": separator,
         "encoding": encoding,
     }
-    options = {key: value for key, value in (columns | layout).items() if value is not None}
+    options = {key: value for key, value in (columns | values | layout).items() if value is not None}
     root = find_root()
     with only_one(root, "run"):
         base, found = add_table(

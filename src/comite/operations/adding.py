@@ -62,7 +62,7 @@ def add_table(
         options = earlier.model_dump(exclude_defaults=True) | options
     old_suite = load_suite(root / suite) if (root / suite).exists() and not replace else None
     try:
-        spec = TableSpec(**options | {"file": str(file.resolve())})
+        spec = TableSpec.model_validate(options | {"file": str(file.resolve())})
     except ValidationError as error:
         raise ComiteError(
             "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
@@ -124,7 +124,7 @@ def _store(root: Path, file: Path, copy: Path, before: Path, texts: dict[Path, s
 
 @contextmanager
 def _undone_on_failure(root: Path, paths: set[Path]) -> Iterator[None]:
-    with tempfile.TemporaryDirectory(dir=root / ".dvc" / "tmp") as folder:
+    with tempfile.TemporaryDirectory(dir=root / ".dvc", prefix="adding-") as folder:
         saved = {path: Path(folder, str(n)) for n, path in enumerate(paths) if (root / path).is_file()}
         for path, backup in saved.items():
             shutil.copy2(root / path, backup)
