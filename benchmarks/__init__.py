@@ -1,0 +1,1 @@
+"""comite and its peers, side by side. docs/speed.md explains each part."""

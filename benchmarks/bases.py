@@ -1,0 +1,60 @@
+"""The benchmarks' bases, saved once as the first nine tenths of a shuffle and the rest."""
+
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.clock import ROOT
+from comite.bases.brazil.build import build
+from comite.bases.brazil.recipe import load_recipe, source_files
+from comite.bases.load import load_base
+from comite.bases.spec import TableSpec
+from comite.rows import Schema
+from comite.scaling import Indicators
+from comite.study.params import load_params
+
+SEVENTH = "infant-mortality"
+PARAMS = load_params(ROOT)
+RECIPE = load_recipe(ROOT / PARAMS.ingest[SEVENTH].recipe)
+HAS_SEVENTH = all((ROOT / file).exists() for file in source_files(RECIPE, ROOT))
+THREE = [SEVENTH] * HAS_SEVENTH + ["pima", "sonar"]
+WIDE = [*PARAMS.folds["pruning"].bases, "letter"]
+_FOLDER = tempfile.TemporaryDirectory()
+
+if not HAS_SEVENTH:
+    print(f"{SEVENTH} is left out. `comite fetch {SEVENTH}` gets it.")
+
+
+@cache
+def frame(name):
+    if name == SEVENTH:
+        base = build(RECIPE, ROOT)[0]
+    else:
+        base = load_base(PARAMS.ingest.get(name) or TableSpec(file=f"data/raw/large/{name}.arff"), ROOT)
+    return base.sample(frac=1, random_state=0)
+
+
+@cache
+def saved(name):
+    """A path without its ending. `.parquet` has the training rows, and `.npz` the arrays that peers take."""
+    base, path = frame(name), Path(_FOLDER.name, name)
+    n = len(base) * 9 // 10
+    base[:n].to_parquet(path.with_suffix(".parquet"))
+    _, rows = Schema.learn(base.iloc[:, :-1])
+    y, scaled = base.iloc[:, -1].cat.codes.to_numpy(), Indicators.learn(rows[:n])(rows)
+    # Codes in place of indicator columns are the cheapest form for scikit-learn's trees.
+    np.savez(path.with_suffix(".npz"), codes=rows.values[:n], y=y[:n], scaled=scaled[:n], test=scaled[n:])
+    return path
+
+
+def arff(name):
+    """The training rows of a numeric base, for WEKA."""
+    arrays, path = np.load(saved(name).with_suffix(".npz")), saved(name).with_suffix(".arff")
+    X, y = arrays["codes"], arrays["y"]
+    lines = [f"@relation {name}", *(f"@attribute a{i} numeric" for i in range(X.shape[1]))]
+    lines += [f"@attribute class {{{','.join(map(str, np.unique(y)))}}}", "@data"]
+    lines += [",".join(map(str, [*row, label])).replace("nan", "?") for row, label in zip(X, y, strict=True)]
+    path.write_text("\n".join(lines))
+    return path

@@ -1,0 +1,30 @@
+"""The dissertation's section 4.3: each method's time for one fold, tuning included, on one thread."""
+
+from functools import partial
+
+from threadpoolctl import threadpool_limits
+
+import comite
+from benchmarks import bases
+from benchmarks.clock import duration, heading, median_seconds, row
+
+
+def one_fold(kind, base):
+    n = len(base) * 9 // 10
+    kind().fit(base.iloc[:n, :-1], base.iloc[:n, -1]).predict(base.iloc[n:, :-1])
+
+
+def main():
+    names = ["liver", "pima", "sonar", "blood", "ionosphere", "cancer", *[bases.SEVENTH] * bases.HAS_SEVENTH]
+    exported = {name: getattr(comite, name) for name in comite.__all__}
+    heading("One fold of each estimator, with its defaults", "estimator", *names)
+    with threadpool_limits(1):
+        for name, kind in exported.items():
+            if hasattr(kind, "fit"):
+                row(
+                    name,
+                    *(
+                        duration(median_seconds(partial(one_fold, kind, bases.frame(base)), 0.1))
+                        for base in names
+                    ),
+                )

@@ -1,0 +1,86 @@
+"""Whole runs in scratch study folders: against a plain script, on one core and two, and idle."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from ruamel.yaml import YAML
+
+from benchmarks import bases
+from benchmarks.clock import DESLIB, ROOT, duration, heading, median_seconds, ratio, row
+from comite.rows import Schema
+from comite.scaling import Indicators
+
+BIN = Path(sys.executable).parent
+COLUMNS = {"proposed": ["proposed"], "knora": ["knora-u-w"], "baselines": ["bagging", "random-forest"]}
+
+
+def seconds(folder, *command, **environment):
+    start = time.perf_counter()
+    subprocess.run(command, cwd=folder, env=os.environ | environment, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def study_folder(folder, only_columns=False):
+    seconds(ROOT, BIN / "comite", "init", folder)
+    if bases.HAS_SEVENTH:
+        shutil.copytree(ROOT / "data/raw/brazil", folder / "data/raw/brazil")
+    if only_columns:
+        params = YAML(typ="safe").load(folder / "params.yaml")
+        for stage in ("folds", "pools", "tune"):
+            params[stage] = {"dissertation": params[stage]["dissertation"]}
+        params["ingest"] = {base: params["ingest"][base] for base in params["folds"]["dissertation"]["bases"]}
+        params["evaluate"] = {family: {} for family in params["evaluate"]}
+        params["evaluate"] |= {family: {"dissertation": {"methods": own}} for family, own in COLUMNS.items()}
+        YAML().dump(params, folder / "params.yaml")
+    return folder
+
+
+def plain_script(scratch):
+    files = []
+    for name in bases.PARAMS.folds["dissertation"].bases:
+        if name != bases.SEVENTH or bases.HAS_SEVENTH:
+            base = bases.frame(name)
+            rows = Schema.learn(base.iloc[:, :-1])[1]
+            files.append(scratch / f"{name}.npz")
+            np.savez(files[-1], X=Indicators.learn(rows)(rows), y=base.iloc[:, -1].cat.codes)
+    return seconds(ROOT, DESLIB, "-m", "benchmarks.peers.plain_study", *files)
+
+
+def main():
+    heading("Whole runs, on all cores unless it says otherwise", "run", "time", "against", "time", "ratio")
+    with tempfile.TemporaryDirectory() as name:
+        scratch, repro = Path(name), (BIN / "dvc", "repro")
+        first = seconds(study_folder(scratch / "first"), *repro, NUMBA_CACHE_DIR=str(scratch / "kernels"))
+        shutil.rmtree(scratch / "first")
+        cached = {"NUMBA_CACHE_DIR": str(scratch / "kernels")}
+        whole = study_folder(scratch / "whole")
+        two = seconds(whole, *repro, **cached, COMITE_WORKERS="2")
+        one = seconds(study_folder(scratch / "one"), *repro, **cached, COMITE_WORKERS="1")
+        row("default, two cores", duration(two), "one core", duration(one), ratio(one, two))
+        row("the same, compiling", duration(first), "", "", "")
+
+        ours, plain = (
+            seconds(study_folder(scratch / "columns", True), *repro, **cached),
+            plain_script(scratch),
+        )
+        row("four columns", duration(ours), "a plain script", duration(plain), ratio(plain, ours))
+
+        idle, status = (
+            median_seconds(partial(seconds, whole, BIN / "dvc", verb)) for verb in ("repro", "status")
+        )
+        row("idle dvc repro", duration(idle), "dvc status", duration(status), ratio(idle, status))
+        for command in (["--help"], ["run"], ["audit"], ["lineage", "pima", "proposed"]):
+            row(
+                f"comite {command[0]}",
+                duration(median_seconds(partial(seconds, whole, BIN / "comite", *command))),
+                "",
+                "",
+                "",
+            )
