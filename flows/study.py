@@ -1,10 +1,10 @@
 """The Prefect flow: one task for each stage of dvc.yaml, which alone defines the graph."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
-from comite.report.summary import results
 from prefect import flow, task
 from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
@@ -18,13 +18,18 @@ from comite.operations.records import drop_late_runs, stage_log
 from comite.operations.remotes import secure_remotes
 from comite.operations.stages import reproduce, stage_order
 from comite.operations.telemetry import TELEMETRY_OFF
+from comite.report.summary import results
 from comite.study.project import find_root
+from comite.study.recovery import repair
 from comite.study.workers.local import end_with_parent
 
 
 def is_passing(_task: Any, _run: Any, state: State) -> bool:
     """A killed worker, a full disk or a lost connection may pass. Bad input or data will not."""
-    return not isinstance(state.result(raise_on_failure=False), ComiteError)
+    error = state.result(raise_on_failure=False)
+    if passing := not isinstance(error, ComiteError):
+        print(f"That may pass, so trying again: {error}", file=sys.stderr)
+    return passing
 
 
 step = task(retries=2, retry_delay_seconds=[2, 10], retry_condition_fn=is_passing, cache_policy=NO_CACHE)
@@ -32,6 +37,7 @@ step = task(retries=2, retry_delay_seconds=[2, 10], retry_condition_fn=is_passin
 
 @step
 def pull_inputs(root: Path) -> None:
+    repair(root)
     new_commits = sharing.pull_commits(root)
     for note in secure_remotes(root):  # the commits may have brought a remote
         print(note)
@@ -77,7 +83,7 @@ def run_stages(root: Path, force: bool) -> None:
     order = stage_order(root)
     done: dict[str, State] = {}
     for number, (name, upstream) in enumerate(order.items(), 1):
-        print(f"[{number}/{len(order)}] {name}", flush=True)
+        print(f"[{number}/{len(order)}] {name}", file=sys.stderr)
         after = [done[above] for above in upstream]
         done[name] = run_stage.with_options(name=name)(root, name, force, wait_for=after, return_state=True)
         done[name].result()

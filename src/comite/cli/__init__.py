@@ -2,12 +2,14 @@
 
 import os
 import sys
+from io import TextIOWrapper
+from typing import cast
 
 import typer
 
-from comite.cli.fetch import fetch
 from comite.cli.add import add
 from comite.cli.audit import audit
+from comite.cli.fetch import fetch
 from comite.cli.init import init
 from comite.cli.lineage import lineage
 from comite.cli.run import run
@@ -34,6 +36,8 @@ app.command()(schedule)
 
 def main() -> None:
     os.environ.update(TELEMETRY_OFF)
+    # A class called São must be no error on an ASCII terminal.
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     try:
         app(prog_name="comite")
     except (ComiteError, OSError) as error:

@@ -4,12 +4,14 @@ from pathlib import Path
 
 from comite.operations.remotes import secure_remotes
 from comite.study.params import load_params
+from comite.study.recovery import repair
 from comite.study.versions import refresh
 
 
 def prepare(root: Path) -> None:
-    """Refuse bad parameters, make the remotes safe, and let DVC see any upgrade of the libraries."""
+    """Refuse bad parameters, mend what a crash cut short, secure the remotes, and note any upgrade."""
     load_params(root)
+    repair(root)
     for note in secure_remotes(root):
         print(note)
     refresh(root)

@@ -4,6 +4,7 @@ Prefect's own temporary server outlives a killed run, prints tracebacks as it st
 among all projects.
 """
 
+import asyncio
 import gc
 import os
 import shutil
@@ -108,16 +109,16 @@ def _listening(port: int) -> bool:
 
 def _prepare_database(database: Path) -> None:
     """Migrating an empty database takes seconds, so keep a copy for each version of Prefect."""
-    from prefect.server.database.alembic_commands import alembic_upgrade
+    from prefect.server.database import provide_database_interface
 
     empty = user_cache_path("comite") / f"prefect-{version('prefect')}.db"
-    if database.exists():
-        alembic_upgrade()
-    elif empty.exists():
+    new = not database.exists()
+    if new and empty.exists():
         shutil.copyfile(empty, partial := database.with_suffix(".part"))
         partial.replace(database)
-    else:
-        alembic_upgrade()
+        return
+    asyncio.run(provide_database_interface().create_db())
+    if new:
         with suppress(OSError, sqlite3.Error), closing(sqlite3.connect(database)) as migrated:
             empty.parent.mkdir(parents=True, exist_ok=True)
             migrated.execute("VACUUM INTO ?", [str(partial := empty.with_suffix(f".{os.getpid()}"))])

@@ -10,10 +10,10 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
-import networkx as nx
 from dvc.exceptions import DvcException
 from dvc.lock import LockError
 from dvc.repo import Repo
+from dvc.repo.reproduce import plan_repro
 from dvc.stage.exceptions import StageCmdFailedError
 
 from comite.errors import ComiteError
@@ -21,10 +21,6 @@ from comite.operations.output import watch_output
 
 BAD_INPUT = 2  # a stage's exit status when running it again cannot help
 INTERRUPTED = (-signal.SIGINT, 128 + signal.SIGINT)
-
-
-class StageRefused(ComiteError):
-    """A stage refused its input, and has printed why."""
 
 
 @contextmanager
@@ -49,7 +45,7 @@ def stage_order(root: Path) -> dict[str, list[str]]:
     with dvc_repo(root) as repo:
         graph = repo.index.graph  # its edges point upstream
         wanted = [stage for stage in repo.index.stages if stage.cmd]
-        order = dict.fromkeys(node for stage in wanted for node in nx.dfs_postorder_nodes(graph, stage))
+        order = plan_repro(graph, wanted)
         return {stage.addressing: [above.addressing for above in graph[stage]] for stage in order}
 
 
@@ -85,5 +81,5 @@ def _fault(stage: str, error: DvcException) -> BaseException:
     if status in INTERRUPTED:
         return KeyboardInterrupt()
     if status == BAD_INPUT:
-        return StageRefused(f"The {stage} stage stopped, for the reason above.")
+        return ComiteError(f"The {stage} stage stopped, for the reason above.")
     return ChildProcessError(f"The {stage} stage failed, with exit status {status}. Finished bases are kept.")

@@ -1,0 +1,105 @@
+import json
+import sysconfig
+import tarfile
+import zipfile
+
+import pytest
+
+from comite.operations.template import checkout_files, study_files
+from comite.study.graph import read_stages
+from comite.study.params import load_params
+from tests.operations.processes import sh
+from tests.operations.studies import commit, copy_checkout
+from tests.pipeline.projects import CHECKOUT, PARAMS, Project, jobs_computed
+
+PRIVATE = "confidential"
+
+
+@pytest.fixture
+def used_checkout(tmp_path):
+    """A checkout in which somebody has kept tables, suites, exports and a remote of their own."""
+    checkout = copy_checkout(tmp_path / "checkout")
+    for folder in ("data/raw", "data/raw/six", "data/raw/brazil", "expectations", "recipes", "flows", "."):
+        (checkout / folder).mkdir(exist_ok=True)
+        (checkout / folder / f"{PRIVATE}.yaml").write_text(PRIVATE)
+    Project(checkout).set(f"ingest.{PRIVATE}", {"file": f"data/raw/six/{PRIVATE}.yaml"})
+    Project(checkout).set("folds.own.bases", [PRIVATE])
+    config = (checkout / ".dvc/config").read_text().replace("[core]\n", f"[core]\n    remote = {PRIVATE}\n")
+    (checkout / ".dvc/config").write_text(f"{config}['remote \"{PRIVATE}\"']\n    url = s3://{PRIVATE}\n")
+    return checkout
+
+
+def assert_nothing_private(files):
+    assert "flows/study.py" in " ".join(files)
+    assert not [name for name, content in files.items() if PRIVATE.encode() in name.encode() + content]
+
+
+def test_the_template_takes_nothing_of_the_users(used_checkout):
+    assert_nothing_private(study_files(used_checkout))
+
+
+def test_init_makes_a_whole_study_that_is_ready_to_commit(tmp_path):
+    sh(tmp_path, "comite", "init", "new/my study")
+    root = tmp_path / "new/my study"
+    sh(root, "git", "commit", "--message", "Start a study")
+    assert sh(root, "git", "status", "--short") == ""
+    assert sh(root, "dvc", "config", "--project", "core.analytics") == "false\n"
+    stages = read_stages(root)
+    outs = [out for stage in stages.values() for out in stage.outs]
+    for dep in {dep for stage in stages.values() for dep in stage.deps}:
+        assert (root / dep).exists() or any(out.is_relative_to(dep) for out in outs)
+    bases = load_params(root).ingest
+    assert len(bases) >= 29 and all((root / f"expectations/{base}.yaml").exists() for base in bases)
+
+    (root / "params.yaml").write_text("mine")
+    assert "nothing was changed" in sh(root, "comite", "init", ".", status=1)
+    assert (root / "params.yaml").read_text() == "mine"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_main_job_runs_from_an_installed_package(tmp_path, used_checkout, source):
+    if source == "wheel":
+        sh(used_checkout, "uv", "build", "--out-dir", tmp_path)  # the wheel is built from the sdist
+        with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as sdist:
+            assert_nothing_private({file.name: sdist.extractfile(file).read() for file in sdist})
+        sh(used_checkout, "uv", "build", "--wheel", "--out-dir", "direct")
+        for package in (*used_checkout.glob("direct/*.whl"), *tmp_path.glob("*.whl")):
+            with zipfile.ZipFile(package) as wheel:
+                assert_nothing_private({name: wheel.read(name) for name in wheel.namelist()})
+    else:
+        sh(used_checkout, "git", "init", "--quiet")
+        commit(used_checkout)
+        package = f"git+{used_checkout.as_uri()}"
+
+    # Only comite itself is installed afresh. The libraries are borrowed from this environment.
+    sh(tmp_path, "python", "-m", "venv", "--without-pip", "env")
+    sh(tmp_path, "uv", "pip", "install", "--python", "env/bin/python", "--no-deps", package)
+    (site,) = tmp_path.glob("env/lib/*/site-packages")
+    (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+
+    def installed(folder, program, *arguments):
+        return sh(folder, tmp_path / "env/bin" / program, *arguments, PYTHONPATH="")
+
+    installed(tmp_path, "comite", "init", "study")
+    study = Project(tmp_path / "study")
+    assert all((study / name).exists() for name in checkout_files(CHECKOUT))
+    study.set("ingest", {"iris": study.params()["ingest"]["iris"]})
+    for key in PARAMS.keys() - {"ingest"}:
+        study.set(key, PARAMS[key])
+    study.set("folds.tiny.bases", ["iris"])
+    first = installed(
+        study.root, *(("comite", "run") if source == "wheel" else ("python", "-m", "dvc", "repro"))
+    )
+    assert json.loads((study / "reports/metrics.json").read_text())["tiny"]["iris"]["bagging"] > 85
+    assert "Everything is up to date" in installed(study.root, "comite", "run")
+
+    if source == "wheel":  # an upgrade of the package, under the same number
+        with (site / "comite/trees/__init__.py").open("a") as module:
+            module.write("# newer\n")
+        assert jobs_computed(installed(study.root, "comite", "run")) == jobs_computed(first) != []
+    else:  # an upgrade of a numerical library
+        (site / "scikit_learn-99.dist-info").mkdir()
+        (site / "scikit_learn-99.dist-info/METADATA").write_text("Name: scikit-learn\nVersion: 99\n")
+        stages = {stage for stage, _ in jobs_computed(installed(study.root, "comite", "run"))}
+        assert "pools" in stages and "ingest" not in stages
