@@ -131,7 +131,8 @@ def test_a_study_that_empties_leaves_nothing_behind(tmp_path):
     assert (reports / "plots/size/mine.csv").read_text().startswith("method,size,accuracy\nauto,")
 
     report(tmp_path, {"mine": Study({"census": Table()}, {"auto": 0.9}), "own": Study({}, {})}, ABSENT)
-    assert sorted(file.name for file in reports.rglob("*.*")) == ["index.html", "metrics.json", "summary.md"]
+    left = {file.name for file in reports.rglob("*.*")}
+    assert left == {"index.html", "metrics.json", "summary.md", "none.csv"}
     assert json.loads((reports / "metrics.json").read_text()) == {}
     assert "No results yet" in page_text(reports)
     assert ABSENT["census"] in results(tmp_path)
@@ -161,3 +162,13 @@ def test_another_process_in_another_folder_writes_the_same_bytes(tmp_path):
         return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*.*")}
 
     assert contents(first) == contents(second)
+
+
+def test_ties_share_their_rank(tmp_path):
+    reports = report(tmp_path, {"mine": Study(SIX, {"auto": 0.9, "svm": 0.9, "c45": 0.7})})
+    *_, last, mean, best = rows(reports, "mine/ranks")
+    assert [(row["auto"], row["c45"]) for row in (last, mean, best)] == [
+        ("1.5", "3"),
+        ("1.5", "3"),
+        ("6", "0"),
+    ]

@@ -35,18 +35,22 @@ def _steps(low: float, high: float) -> list[float]:
 
 
 def linear(values: Iterable[float]) -> Axis:
-    """An axis that covers `values` and ends on round numbers."""
-    low, *_, high = sorted([*values] * 2)
-    if high - low < 0.02:
-        low -= 1
-    least = (high - low) / 4  # about four intervals
+    """An axis a little wider than `values`, with two to five round ticks."""
+    low, high = _extent(values)
+    padding = max((high - low) / 20, 0.05)
+    low, high = low - padding, high + padding
+    least = (high - low) / 5
     step = next(step for step in _steps(least, least) if step >= least)
-    ticks = [round(i * step, 6) for i in range(floor(low / step + 1e-9), ceil(high / step - 1e-9) + 1)]
-    return Axis(ticks[0], ticks[-1], ticks)
+    return Axis(low, high, [round(i * step, 6) for i in range(ceil(low / step), floor(high / step) + 1)])
+
+
+def _extent(values: Iterable[float]) -> tuple[float, float]:
+    ordered = sorted(values)
+    return ordered[0], ordered[-1]
 
 
 def logarithmic(values: Iterable[float]) -> Axis:
-    low, *_, high = sorted([*values] * 2)
+    low, high = _extent(values)
     steps = _steps(low, high)
     first, last = max(s for s in steps if s <= low), min(s for s in steps if s > high)
     ticks = [step for step in steps if first <= step <= last]

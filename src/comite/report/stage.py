@@ -4,13 +4,16 @@ import json
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from comite.report import glossary, prose, table
 from comite.report.chapters import Chapter, chapter
 from comite.report.claims import judge_claims
 from comite.report.figures import size_points
+from comite.report.margins import SIDES
 from comite.report.paper_tables import claims_table
 from comite.report.provenance import provenances
 from comite.report.results import Study, load_studies
@@ -62,7 +65,7 @@ def _files(root: Path) -> Files:
         yield from _table_files(TABLES, claims_table(claims))
     for each in chapters:
         yield from _chapter_files(each, templates)
-        yield from _plots(each.study)
+    yield from _plots(studies)
 
 
 def _templates() -> Environment:
@@ -103,14 +106,15 @@ def _table_files(folder: Path, one: table.Table) -> Files:
     yield folder / f"{one.name}.tex", table.as_latex(one)
 
 
-def _plots(study: Study) -> Files:
+def _plots(studies: list[Study]) -> Files:
     """Data for `dvc plots`, under the column names that dvc.yaml gives."""
-    for base in study.bases:
-        if base.curves is not None:
-            curves = base.curves.to_csv(float_format="%.4f", lineterminator="\n")
-            yield PLOTS / "margin" / study.name / f"{base.name}.csv", curves
-    if study.ranked:
-        points = "".join(
-            f"{method},{size:.4f},{accuracy:.4f}\n" for method, size, accuracy in size_points(study)
-        )
-        yield PLOTS / "size" / f"{study.name}.csv", f"method,size,accuracy\n{points}"
+    bases = [base for study in studies for base in study.bases]
+    margin = {f"{b.study}/{b.name}": b.curves.reset_index() for b in bases if b.curves is not None}
+    size: dict[str, Any] = {study.name: size_points(study) for study in studies if study.ranked}
+    for folder, columns, plots in (
+        ("margin", ["size", *SIDES], margin),
+        ("size", ["method", "size", "accuracy"], size),
+    ):
+        for name, points in (plots or {"none": []}).items():  # DVC complains of a folder with no file
+            content = pd.DataFrame(points, columns=columns).round(4).to_csv(index=False, lineterminator="\n")
+            yield PLOTS / folder / f"{name}.csv", content

@@ -9,7 +9,7 @@ from comite.report.prose import fixed, per_cent, probability
 from comite.report.results import Base, Study
 from comite.report.standings import duel, lead, ranking
 from comite.report.table import Cell, Table, header, method, number, text
-from comite.study.statistics import wins_ties_losses
+from comite.study import statistics
 
 DIVERSITY = ["disagreement", "double_fault", "entropy"]
 _DIGITS = {"accuracy": 2, "balanced accuracy": 2, "members": 1, "passes": 1}
@@ -57,7 +57,7 @@ def duels_table(study: Study, name: str) -> Table:
     repeated = all(base.repeats > 1 for base in study.bases)
 
     def tally(sign: Callable[[Base], float]) -> Cell:
-        return text("{} / {} / {}".format(*wins_ties_losses(map(sign, study.bases))))
+        return text("{} / {} / {}".format(*statistics.wins_ties_losses(map(sign, study.bases))))
 
     def p(value: float) -> Cell:
         return Cell(value, probability(value))
@@ -93,15 +93,16 @@ def duels_table(study: Study, name: str) -> Table:
 
 
 def ranks_table(study: Study) -> Table:
-    ranks, means = ranking(study.bases, study.ranked, study.alpha), study.accuracies.mean()
+    ranks = ranking(study.bases, study.ranked, study.alpha)
+    names = list(ranks.mean_ranks)
+    places = statistics.ranks(study.accuracies[names].to_numpy())
     rows = [
-        [method(name), number(rank), number(means[name]), number(ranks.best_on[name], 0)]
-        for name, rank in ranks.mean_ranks.items()
+        [text(base.name), *(number(p, 1) for p in row)] for base, row in zip(study.bases, places, strict=True)
     ]
-    head = header("Method", "Mean rank", "Mean accuracy", "Bases where best")
-    return Table(
-        "ranks", "Mean ranks", head, rows, "Methods that tie on a base are all best there.", folded=True
-    )
+    rows.append([text("Mean rank"), *map(number, ranks.mean_ranks.values())])
+    rows.append([text("Best on"), *(number(ranks.best_on[name], 0) for name in names)])
+    note = "Methods that tie share their mean rank, and can all be best on a base."
+    return Table("ranks", "Ranks, base by base", [text("Base"), *map(method, names)], rows, note, folded=True)
 
 
 def scores_tables(study: Study) -> Iterator[Table]:

@@ -65,7 +65,8 @@ class Table:
     @property
     def flush_left(self) -> list[bool]:
         """For each column. Figures line up on the right, unless deviations and marks trail them."""
-        return [any(cell.is_text or cell.aside or cell.marks for cell in cells) for cells in self.columns]
+        trailed = any(cell.aside or cell.marks for row in self.rows for cell in row)
+        return [trailed or cells[0].is_text for cells in self.columns]
 
 
 def header(*names: str) -> list[Cell]:

@@ -82,11 +82,13 @@ def gap(method: str, rival: str, printed: Callable[[Base], float]) -> Rule:
 
     def judge(bases: list[Base], alpha: float) -> Finding:
         ours, theirs = duel(bases, method, rival, alpha), sum(map(printed, bases)) / len(bases)
+        excluded = ours.gap + ours.margin < theirs
         evidence = (
-            f"Gap {fixed(ours.gap, sign='+')} ± {fixed(ours.margin)} points on {counted(len(bases), 'base')} "
-            f"({p_value(ours.test.p)}); published {fixed(theirs, sign='+')}."
+            f"Gap {fixed(ours.gap, sign='+')} ± {fixed(ours.margin)} points "
+            f"on {counted(len(bases), 'base')} ({p_value(ours.test.p)}); "
+            f"published {fixed(theirs, sign='+')}{', above our interval' * excluded}."
         )
-        return Finding(_verdict(ours.sign > 0, ours.sign < 0 or ours.gap + ours.margin < theirs), evidence)
+        return Finding(_verdict(ours.sign > 0, ours.sign < 0 or excluded), evidence)
 
     return Rule("Gap", [method, rival], judge)
 
