@@ -48,6 +48,7 @@ stages:
     deps:
       - versions.json
       - data/normalised
+      - src/comite/seeds.py
       - src/comite/study/artifacts.py
       - src/comite/study/params.py
       - src/comite/study/seeds.py
@@ -57,19 +58,34 @@ stages:
       - data/folds: *kept
       - data/records/folds.json: *kept
 
+  # From here on, the `folds` parameters reach a stage through data/folds, whose files state their seed.
   pools:
     cmd: exec sh .dvc/stage.sh pools
     deps:
       - versions.json
       - data/normalised
       - data/folds
+      - src/comite/arrays.py
+      - src/comite/base.py
+      - src/comite/diversity.py
+      - src/comite/kernels.py
+      - src/comite/members.py
+      - src/comite/rows.py
+      - src/comite/scaling.py
+      - src/comite/seeds.py
+      - src/comite/threads.py
+      - src/comite/vote.py
       - src/comite/pools
       - src/comite/trees
       - src/comite/study/artifacts.py
+      - src/comite/study/fold.py
+      - src/comite/study/fold_jobs.py
+      - src/comite/study/methods.py
       - src/comite/study/params.py
       - src/comite/study/seeds.py
+      - src/comite/study/fold_pools.py
       - src/comite/study/stages/pools.py
-    params: [folds, pools]
+    params: [pools]
     outs:
       - data/pools: *kept
       - data/records/pools.json: *kept
@@ -81,56 +97,112 @@ stages:
       - data/normalised
       - data/folds
       - data/pools
+      - src/comite/arrays.py
+      - src/comite/base.py
+      - src/comite/diversity.py
+      - src/comite/kernels.py
+      - src/comite/members.py
+      - src/comite/rows.py
+      - src/comite/scaling.py
+      - src/comite/seeds.py
+      - src/comite/threads.py
+      - src/comite/vote.py
       - src/comite/pools
-      - src/comite/selection
       - src/comite/trees
       - src/comite/study/artifacts.py
+      - src/comite/study/fold.py
+      - src/comite/study/fold_jobs.py
+      - src/comite/study/methods.py
       - src/comite/study/params.py
       - src/comite/study/seeds.py
+      - src/comite/study/fold_pools.py
+      - src/comite/study/families/selection.py
       - src/comite/study/stages/tune.py
-    params: [folds, pools, tune, evaluate.proposed, evaluate.knora, evaluate.selectors]
+      - src/comite/selection
+    params: [pools, tune, evaluate.proposed, evaluate.knora, evaluate.selectors]
     outs:
       - data/tuned: *kept
       - data/records/tune.json: *kept
 
   evaluate:
-    # DVC cannot fill a list from a foreach, so each family fills the same slots.
-    # One that has no use for a slot repeats something that all families use.
+    # DVC cannot fill a list from a foreach, so every family has the same slots.
+    # Where it needs fewer, it repeats an entry.
     foreach:
       proposed: &selection
-        {pools: data/pools, tuned: data/tuned, code: selection, also: pools, and: pools, pool_params: pools, tune_params: tune}
+        data1: pools
+        data2: tuned
+        params1: pools
+        params2: tune
+        code1: study/families/selection.py
+        code2: study/fold_pools.py
+        code3: selection
+        code4: vote.py
+        code5: vote.py
       knora: *selection
       selectors: *selection
       ablation:
-        {pools: data/pools, tuned: data/folds, code: selection, also: pools, and: pools, pool_params: pools, tune_params: tune}
+        <<: *selection
+        data2: pools
+        code1: study/families/ablation.py
       epr:
-        {pools: data/pools, tuned: data/folds, code: pruning, also: pools, and: pools, pool_params: pools, tune_params: folds}
+        <<: *selection
+        data2: pools
+        params2: pools
+        code1: study/families/epr.py
+        code3: pruning
       baselines:
-        {pools: data/pools, tuned: data/folds, code: pools, also: pools, and: pools, pool_params: pools, tune_params: folds}
+        <<: *selection
+        data2: pools
+        params2: pools
+        code1: study/families/baselines.py
+        code3: study/families/peers.py
+        code4: stacking
+        code5: selection/neighbours.py
       auto:
-        {pools: data/folds, tuned: data/folds, code: auto, also: selection, and: pruning, pool_params: folds, tune_params: folds}
+        <<: *selection
+        data1: folds
+        data2: folds
+        params1: evaluate.auto
+        params2: evaluate.auto
+        code1: study/families/auto.py
+        code2: auto
+        code3: selection/neighbours.py
     do:
       cmd: exec sh .dvc/stage.sh evaluate@${key}
       deps:
         - versions.json
         - data/normalised
         - data/folds
-        - ${item.pools}
-        - ${item.tuned}
-        - src/comite/${item.code}
-        - src/comite/${item.also}
-        - src/comite/${item.and}
+        - data/${item.data1}
+        - data/${item.data2}
+        - src/comite/arrays.py
+        - src/comite/base.py
+        - src/comite/diversity.py
+        - src/comite/kernels.py
+        - src/comite/members.py
+        - src/comite/rows.py
+        - src/comite/scaling.py
+        - src/comite/seeds.py
+        - src/comite/threads.py
+        - src/comite/vote.py
         - src/comite/pools
         - src/comite/trees
         - src/comite/study/artifacts.py
+        - src/comite/study/fold.py
+        - src/comite/study/fold_jobs.py
+        - src/comite/study/methods.py
         - src/comite/study/params.py
         - src/comite/study/seeds.py
         - src/comite/study/stages/evaluate.py
+        - src/comite/${item.code1}
+        - src/comite/${item.code2}
+        - src/comite/${item.code3}
+        - src/comite/${item.code4}
+        - src/comite/${item.code5}
       params:
-        - folds
-        - ${item.pool_params}
-        - ${item.tune_params}
         - evaluate.${key}
+        - ${item.params1}
+        - ${item.params2}
       outs:
         - data/predictions/${key}: *kept
         - data/records/evaluate-${key}.json: *kept
@@ -150,6 +222,7 @@ stages:
       - src/comite/study/lineage.py
       - src/comite/study/params.py
       - src/comite/study/scores.py
+      - src/comite/study/seeds.py
       - src/comite/study/statistics.py
     params: [folds, pools, tune, evaluate, report]
     outs:

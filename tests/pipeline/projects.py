@@ -24,7 +24,7 @@ from comite.study.runner import run_stage
 CHECKOUT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 COPIED = (
-    *("dvc.yaml", ".dvcignore", ".gitattributes", ".gitignore"),
+    *("dvc.yaml", ".dvcignore", ".gitattributes", ".gitignore", "flows/study.py", "prefect.toml"),
     *(".dvc/config", ".dvc/stage.sh", ".dvc/.gitignore"),
 )
 PARAMS = {
@@ -145,7 +145,7 @@ def make_project(
     Its src/ is a link to the checkout's, or a copy that its commands run, or absent as after `comite init`.
     """
     project = Project(root)
-    for folder in (".dvc", "data/raw", "expectations", "recipes"):
+    for folder in (".dvc", "data/raw", "expectations", "flows", "recipes"):
         (root / folder).mkdir(parents=True)
     for name in COPIED:
         shutil.copy(CHECKOUT / name, root / name)

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comite.errors import ComiteError
+from comite.seeds import stratified_folds
 from comite.study.artifacts import read_json, read_parquet, write_json, write_parquet
 from comite.study.scores import accuracy
 from comite.study.seeds import derive_seed
-from comite.study.stages.folds import stratified_folds
 from comite.study.stages.normalise import normalise
 
 

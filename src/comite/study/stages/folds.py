@@ -1,10 +1,7 @@
 """Give each row its test fold, for each repeat of stratified cross-validation."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from comite.bases.spec import LABEL
 from comite.errors import ComiteError
@@ -13,9 +10,6 @@ from comite.study.artifacts import read_parquet
 from comite.study.jobs import Job, Outputs, study_bases
 from comite.study.params import Params
 from comite.study.seeds import derive_seed
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
 
 
 def jobs(params: Params) -> Iterator[Job]:
@@ -29,6 +23,8 @@ def jobs(params: Params) -> Iterator[Job]:
 def _write(study: str, base: str, _results: list, *, repeats: int, folds: int, seed: int) -> Outputs:
     import pandas as pd
 
+    from comite.seeds import stratified_folds
+
     labels = read_parquet(project.normalised(base), [LABEL])[LABEL].cat.codes.to_numpy()
     if len(labels) < folds:
         raise ComiteError(f"{base} has {len(labels)} rows, too few for folds.{study}.folds = {folds}.")
@@ -36,17 +32,6 @@ def _write(study: str, base: str, _results: list, *, repeats: int, folds: int, s
         str(repeat): stratified_folds(labels, folds, derive_seed(seed, base, repeat, 0, "folds"))
         for repeat in range(repeats)
     }
-    return {project.folds(study, base): pd.DataFrame(columns)}
-
-
-def stratified_folds(labels: NDArray, folds: int, seed: int) -> NDArray:
-    """Shuffle each class, and deal the rows out in turn, class after class.
-
-    Any two folds then differ by at most one row in size and in each class, however small the class.
-    """
-    import numpy as np
-
-    shuffled = np.random.default_rng(seed).permutation(len(labels))
-    assigned = np.empty(len(labels), np.int16)
-    assigned[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(labels)) % folds
-    return assigned
+    table = pd.DataFrame(columns)
+    table.attrs["seed"] = seed  # it also seeds the models, so later stages must see it change
+    return {project.folds(study, base): table}
