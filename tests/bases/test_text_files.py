@@ -78,7 +78,7 @@ REFUSED = {
     ),
     "mostly one word": (lines("x,y", *(f"{n}.5,a" for n in range(12)), *["low,b"] * 20), "'low' in rows 14"),
     "unquoted separator": (lines(HEADER, *ROWS, "Rio, RJ,30,1.5,0.5,no", *ROWS), "more cells.*row 42"),
-    "unquoted decimal commas": (lines("x,y", *(f"{n % 3},5,a" for n in range(9))), "more cells"),
+    "unquoted decimal commas": (lines("x,y", *(f"{n * n},5,a" for n in range(9))), "more cells"),
     "open quote": (lines("x,y", "1,a", '2,"b', *["3,a"] * 9), "Row 3 opens a quotation mark"),
     "open quote near the end": (lines("x,y", *["3,a"] * 9, '2,"b', "1,a"), "Row 11 opens a quotation mark"),
     "ambiguous point": ("x;y\n1.234;a\n987;b\n", "'1.234' in row 2.*decimal"),

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,8 @@ def validate(frame: pd.DataFrame, suite_path: Path, base: str) -> dict[str, Any]
     suite = load_suite(suite_path)
     counts = class_counts(frame)
     tally = pd.DataFrame([dict.fromkeys(suite.classes, 0) | counts])
-    checks = _run(frame, list(_base_checks(frame, suite))) + _run(tally, list(_count_checks(tally, suite)))
+    groups = [(frame, _base_checks(frame, suite)), (tally, _count_checks(tally, suite))]
+    checks = [outcome for table, group in groups for outcome in _run_in_parts(table, group)]
     return {
         "base": base,
         "success": all(check["success"] for check in checks),
@@ -68,6 +70,13 @@ def _batches() -> Any:
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     asset = context.data_sources.add_pandas("bases").add_dataframe_asset("base")
     return asset.add_batch_definition_whole_dataframe("whole")
+
+
+def _run_in_parts(frame: pd.DataFrame, checks: Iterator[Check]) -> Iterator[dict[str, Any]]:
+    """Great Expectations' time grows with the checks times the columns, so a wide base goes in parts."""
+    while part := list(islice(checks, 200)):
+        names = {getattr(check.expectation, "column", None) for check in part}
+        yield from _run(frame if None in names else frame.loc[:, frame.columns.isin(names)], part)
 
 
 def _run(frame: pd.DataFrame, checks: list[Check]) -> list[dict[str, Any]]:

@@ -170,17 +170,21 @@ def _footer(sample: Sample, body: pd.DataFrame) -> list[int]:
     return sorted(takewhile(is_footer, reversed(rows[1:])))
 
 
+def _are_row_names(first: pd.Series) -> bool:
+    """Words or a count. Other numbers may be the whole parts of values with unquoted decimal commas."""
+    numbers = to_numbers(first)
+    return first.is_unique and bool(
+        numbers.isna().all() or (len(first) > 2 and (numbers.diff()[1:] == 1).all())
+    )
+
+
 def _name_columns(body: pd.DataFrame, names: pd.Series, notes: list[str]) -> pd.DataFrame:
     filled = _filled(body)
     named = names.index[names.notna() & (names != "")]
     last = named.max() if len(named) else names.count() - 1
     beyond = filled.loc[:, last + 1 :].any(axis=1)
-    if (
-        beyond.any()
-        and names.count() == body.shape[1] - 1
-        and body.iloc[:, -1].notna().all()
-        and body[0].is_unique
-    ):
+    one_more = names.count() == body.shape[1] - 1 and body.iloc[:, -1].notna().all()
+    if beyond.any() and one_more and _are_row_names(body[0]):
         names = names.shift(1, fill_value="")  # R writes no name above its row names
     elif beyond.any() and (2 * beyond.sum() < len(body) or pd.isna(names[last + 1])):
         raise ComiteError(

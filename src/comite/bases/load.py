@@ -38,7 +38,8 @@ def to_base(frame: pd.DataFrame, spec: TableSpec) -> pd.DataFrame:
         columns=[target, *(find_column(name, columns) for name in spec.drop)], errors="ignore"
     )
     words = {name: "category" for name, kind in attributes.dtypes.items() if isinstance(kind, pd.StringDtype)}
-    return attributes.astype(words).rename(columns={LABEL: _NAMESAKE}).assign(**{LABEL: labels.array})
+    attributes = attributes.astype(words).rename(columns={LABEL: _NAMESAKE})
+    return pd.concat([attributes, labels.rename(LABEL)], axis=1)
 
 
 def read_like(path: Path, base: pd.DataFrame, reading: Reading) -> tuple[Table, pd.DataFrame]:

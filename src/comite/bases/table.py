@@ -71,7 +71,7 @@ def read(path: Path, reading: Reading, adapt: Callable[[list[str]], Reading] | N
         columns = read_columns(frame, reading, separator == ",", notes)
     else:
         columns = {name: _redeclare(column, reading, notes) for name, column in frame.items()}
-    return Table(pd.DataFrame(columns, copy=False), notes, sheet)
+    return Table(pd.DataFrame(columns), notes, sheet)
 
 
 def _with_exact_names(reading: Reading, columns: list[str]) -> Reading:
