@@ -5,11 +5,13 @@ from typing import Any
 
 # Names load on first use, so that a command pays only for the libraries that it needs.
 _NAMES = {
+    "auto.committee": ["AutoCommittee"],
     "bases.table": ["read_table"],
     "diversity": ["disagreement", "double_fault", "entropy", "oracle"],
     "pools.bagging": ["Bagging", "RandomSubspace"],
     "pools.boosting": ["AdaBoost"],
     "pools.forests": ["ExtraTrees", "RandomForest"],
+    "pools.rotation": ["RotationForest"],
     "pruning.pruners": ["EPR", "GreedySelection", "SingleBest"],
     "selection.competence_cut": ["CompetenceCut"],
     "selection.others": [

@@ -1,0 +1,1 @@
+"""The default committee: a mixed pool, judged on held-out answers and selected for each query."""
