@@ -43,7 +43,7 @@ def train_booster(lesson: Lesson, watched: Lesson, scale: UnitScale, seed: int) 
 
 
 def _values(scale: UnitScale, rows: Rows) -> Floats:
-    """Single precision drops the rounding that the table's units leave. Gaps stay, if they can tell anything."""
+    """Single precision drops the rounding that the table's units leave. Gaps stay gaps."""
     values = scale.points(rows).clip(-1e15, 1e15).astype(np.float32)
     values[np.isnan(rows.values) & (scale.factor > 0)] = np.nan
     return values

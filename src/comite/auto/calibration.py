@@ -16,7 +16,7 @@ def softmax(scores: Floats) -> Floats:
 def fit_sharpness(scores: Floats, y: Ints) -> float:
     """The factor of the scores under which their softmax is likeliest: an inverse temperature.
 
-    One row's worth of doubt is spread over the labels, so that a few rows without an error prove no certainty.
+    One row's worth of doubt is spread over the labels, so that a few right answers prove no certainty.
     """
     observed = scores[np.arange(len(y)), y].sum() * (1 - 1 / len(y)) + scores.mean()
 

@@ -42,7 +42,7 @@ SHAPES = {
     "shrunk quadratic discriminant": Shape(own=0.7, sphere=0.3),
     "naive Bayes": Shape(own=0.9, sphere=0.1, naive=True),
 }
-# For a Manhattan distance or not, and features weighted by relevance or not: each machine's narrowness and ridge.
+# By (Manhattan distance, features weighted by relevance): each machine's narrowness and ridge.
 MACHINES = {
     (False, False): {
         "wide Gaussian SVM": (0.25, 0.01),

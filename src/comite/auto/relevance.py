@@ -1,4 +1,4 @@
-"""How much each feature matters, by the evidence of a Gaussian process (automatic relevance determination)."""
+"""Automatic relevance determination: how much each feature matters, by a Gaussian process's evidence."""
 
 import numpy as np
 from scipy.optimize import minimize

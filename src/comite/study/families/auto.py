@@ -13,9 +13,9 @@ def estimator(method: str, settings: Settings, seed: int) -> Committee:
 
 
 def evaluate(fold: Fold, settings: Settings) -> Tables:
-    answers = {}
+    model, answers = fold.fit(estimator("auto", settings, fold.seed)), {}
     for method in settings["methods"]:
-        model = fold.fit(estimator(method, settings, fold.seed))
+        model.set_params(selection=method == "auto")  # it bears on predicting alone
         answers[method] = Answers(
             model.predict_proba(fold.test), np.count_nonzero(model.explain(fold.test).weights, axis=1)
         )
