@@ -23,9 +23,23 @@ class Answers(NamedTuple):
     sizes: Ints | int  # the members that had a say
 
 
+class Base(NamedTuple):
+    attributes: Any
+    labels: Ints
+    n_classes: int
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> "Base":
+        """Attributes become an array if all are numeric, which is much quicker to send and to cut."""
+        attributes, labels = frame.drop(columns=LABEL), frame[LABEL].array
+        if all(dtype.kind == "f" for dtype in attributes.dtypes):
+            attributes = np.ascontiguousarray(attributes)
+        return cls(attributes, labels.codes, len(labels.categories))
+
+
 @dataclass(frozen=True)
 class Fold:
-    base: pd.DataFrame
+    base: Base
     is_test: Bools
     repeat: int
     number: int
@@ -33,16 +47,12 @@ class Fold:
     stored: Tables  # this fold's part of earlier stages' outputs
 
     @cached_property
-    def training(self) -> pd.DataFrame:
-        return self.base.iloc[~self.is_test, :-1]
+    def training(self) -> Any:
+        return self.base.attributes[~self.is_test]
 
     @cached_property
-    def test(self) -> pd.DataFrame:
-        return self.base.iloc[self.is_test, :-1]
-
-    @cached_property
-    def labels(self) -> Ints:
-        return self.base[LABEL].array.codes
+    def test(self) -> Any:
+        return self.base.attributes[self.is_test]
 
     @cached_property
     def _encoded(self) -> tuple[Schema, Rows]:
@@ -52,7 +62,7 @@ class Fold:
     def lesson(self) -> Lesson:
         """The training rows, as an estimator's `fit` encodes them."""
         rows = self._encoded[1]
-        classes, y = encode_labels(self.labels[~self.is_test], len(rows))
+        classes, y = encode_labels(self.base.labels[~self.is_test], len(rows))
         return Lesson(rows, y, classes)
 
     @cached_property
@@ -60,11 +70,11 @@ class Fold:
         return self._encoded[0].encode(self.test)
 
     def fit(self, estimator: Any) -> Any:
-        return estimator.fit(self.training, self.labels[~self.is_test])
+        return estimator.fit(self.training, self.base.labels[~self.is_test])
 
     def hits(self, votes: Ints) -> Bools:
         """Test rows by members: whether each vote is right."""
-        return self.lesson.classes[votes] == self.labels[self.is_test, None]
+        return self.lesson.classes[votes] == self.base.labels[self.is_test, None]
 
     def diversity(self, votes: Ints) -> dict[str, float]:
         hits = self.hits(votes)
@@ -84,7 +94,7 @@ class Fold:
         """One row for each method and test row. Classes are positions among all those of the base."""
         rows, classes = np.flatnonzero(self.is_test).astype(np.int32), self.lesson.classes.astype(np.int32)
         stacked = np.concatenate([own.probabilities for own in answers.values()])
-        probabilities = np.zeros((len(self.base[LABEL].array.categories), len(stacked)), np.float32)
+        probabilities = np.zeros((self.base.n_classes, len(stacked)), np.float32)
         probabilities[classes] = stacked.T
         methods = np.arange(len(answers), dtype=np.int8).repeat(len(rows))
         columns = {
@@ -92,7 +102,7 @@ class Fold:
             "repeat": np.full(len(stacked), self.repeat, np.int16),
             "fold": np.full(len(stacked), self.number, np.int16),
             "row": np.tile(rows, len(answers)),
-            "truth": np.tile(self.labels[rows].astype(np.int32), len(answers)),
+            "truth": np.tile(self.base.labels[rows].astype(np.int32), len(answers)),
             "predicted": classes[stacked.argmax(axis=1)],
             "size": np.concatenate([np.full(len(rows), own.sizes, np.int16) for own in answers.values()]),
         }

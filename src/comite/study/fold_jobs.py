@@ -43,10 +43,11 @@ def _tasks(
 ) -> Iterator[Task]:
     import numpy as np
 
-    from comite.study.fold import Fold
+    from comite.study.fold import Base, Fold
 
     function = getattr(import_module(work[0]), work[1])
-    frame, assignment = read_parquet(project.normalised(base)), read_parquet(project.folds(study, base))
+    whole = Base.of(read_parquet(project.normalised(base)))
+    assignment = read_parquet(project.folds(study, base))
     tables = {name: read_arrow(path) for name, path in stored.items()}
     keys = {name: (table["repeat"].to_numpy(), table["fold"].to_numpy()) for name, table in tables.items()}
     for repeat in range(assignment.shape[1]):
@@ -57,7 +58,7 @@ def _tasks(
                 for name, (r, f) in keys.items()
             }
             own_seed = derive_seed(seed, base, repeat, number, "models")
-            yield partial(function, Fold(frame, folds == number, repeat, number, own_seed, own), settings)
+            yield partial(function, Fold(whole, folds == number, repeat, number, own_seed, own), settings)
 
 
 def _stack(output: Callable[[str], Path], results: Sequence[dict[str, Any]]) -> Outputs:
