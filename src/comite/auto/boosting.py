@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from comite.arrays import Floats
+from comite.arrays import Array, Floats
 from comite.pools.pool import Lesson
 from comite.rows import Rows
 from comite.scaling import UnitScale
@@ -42,7 +42,7 @@ def train_booster(lesson: Lesson, watched: Lesson, scale: UnitScale, seed: int) 
     return Booster(model, scale, len(lesson.classes))
 
 
-def _values(scale: UnitScale, rows: Rows) -> Floats:
+def _values(scale: UnitScale, rows: Rows) -> Array:
     """Single precision drops the rounding that the table's units leave. Gaps stay gaps."""
     values = scale.points(rows).clip(-1e15, 1e15).astype(np.float32)
     values[np.isnan(rows.values) & (scale.factor > 0)] = np.nan

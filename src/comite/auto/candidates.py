@@ -14,7 +14,7 @@ import numpy as np
 
 from comite.arrays import Array, Floats, Ints, blocks
 from comite.auto.averages import Average
-from comite.auto.boosting import train_booster
+from comite.auto.boosting import Booster, train_booster
 from comite.auto.discriminants import Shape, train_discriminant
 from comite.auto.machines import Metric, train_machine
 from comite.auto.points import Axes
@@ -43,7 +43,7 @@ SHAPES = {
     "naive Bayes": Shape(own=0.9, sphere=0.1, naive=True),
 }
 # By (Manhattan distance, features weighted by relevance): each machine's narrowness and ridge.
-MACHINES = {
+MACHINES: dict[tuple[bool, bool], dict[str, tuple[float, float]]] = {
     (False, False): {
         "wide Gaussian SVM": (0.25, 0.01),
         "Gaussian SVM": (1, 0.1),
@@ -190,5 +190,5 @@ def _boosting(course: Course, seed: int) -> Iterator[Candidate]:
     yield Candidate("histogram boosting", partial(_mean_score, boosters), held_out, takes_points=False)
 
 
-def _mean_score(models: list[Callable[[Rows], Floats]], rows: Rows) -> Floats:
+def _mean_score(models: list[Booster], rows: Rows) -> Floats:
     return np.mean([model(rows) for model in models], axis=0)

@@ -12,6 +12,7 @@ from comite.cli.audit import audit
 from comite.cli.fetch import fetch
 from comite.cli.init import init
 from comite.cli.lineage import lineage
+from comite.cli.predict import predict
 from comite.cli.run import run
 from comite.cli.schedule import schedule
 from comite.errors import ComiteError
@@ -29,6 +30,7 @@ app.command()(init)
 app.command()(run)
 app.command()(add)
 app.command()(fetch)
+app.command()(predict)
 app.command()(lineage)
 app.command()(audit)
 app.command()(schedule)

@@ -1,0 +1,186 @@
+"""`comite predict` on a small project that has been run."""
+
+import json
+from contextlib import chdir
+
+import numpy as np
+import pandas as pd
+import pytest
+from typer.testing import CliRunner
+
+from comite import AutoCommittee
+from comite.cli import app
+from comite.errors import ComiteError
+from comite.study.hashes import file_hash
+from tests.pipeline.projects import make_project
+
+NEW = "name,x,y,colour\nAna,2.5,2.0,red\nJoão,-2.5,-2.0,blue\nRui,0.1,,green\n"
+
+
+@pytest.fixture(scope="module")
+def ran(tmp_path_factory):
+    project = make_project(tmp_path_factory.mktemp("predict") / "project", bases=("one",))
+    project.set("folds.tiny.repeats", 1)
+    project.set("evaluate.auto.tiny", {"methods": ["auto"]})
+    project.set("evaluate.selectors.tiny", {"methods": ["oracle"]})
+    project.set("evaluate.baselines.tiny", {"methods": ["bagging", "c45"]})
+    project.stages()
+    return project
+
+
+@pytest.fixture
+def project(ran, tmp_path):
+    copy = ran.copy(tmp_path / "project")
+    (copy / "new.csv").write_text(NEW, encoding="utf-8")
+    return copy
+
+
+def predict(project, *options, file="new.csv"):
+    with chdir(project.root):
+        result = CliRunner().invoke(app, ["predict", file, *options], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+def answers(project, stem="new"):
+    return pd.read_csv(project / f"{stem}.predictions.csv", keep_default_na=False)
+
+
+def lineage(project):
+    return json.loads((project / "new.predictions.lineage.json").read_text(encoding="utf-8"))
+
+
+def test_the_winner_labels_the_file(project):
+    project.comite("predict", "new.csv")
+    table = answers(project)
+    assert list(table) == [
+        "row",
+        "line",
+        "name",
+        "predicted",
+        "probability high",
+        "probability low",
+        "unusual",
+    ]
+    assert table["name"].tolist() == ["Ana", "João", "Rui"]
+    assert table["line"].tolist() == [2, 3, 4]
+    assert (table.filter(like="probability").idxmax(axis=1) == "probability " + table["predicted"]).all()
+    figures = json.loads((project / "reports/metrics.json").read_text())["tiny"]["one"]
+    del figures["oracle"]
+    assert figures[lineage(project)["method"]] == max(figures.values())
+
+
+def test_the_lineage_is_enough_to_fit_the_same_model(project):
+    predict(project, "--method", "auto")
+    record = lineage(project)
+    hashes = record["ingest"]["inputs"] | record["ingest"]["outputs"]
+    hashes |= {record[side]["file"]: record[side]["md5"] for side in ("input", "output")}
+    assert hashes == {path: file_hash(project / path) for path in hashes}
+    base = pd.read_parquet(project / "data/ingested/one.parquet")
+    model = AutoCommittee(random_state=record["seed"]).fit(base.drop(columns="class"), base["class"])
+    expected = model.predict_proba(pd.read_csv(project / "new.csv").drop(columns="name"))
+    np.testing.assert_allclose(answers(project).filter(like="probability"), expected, rtol=1e-5)
+    predict(project, "--method", "auto")
+    assert lineage(project) == record
+
+
+def test_columns_are_matched_by_name_however_the_file_was_saved(project):
+    text = "Colour;Y;name; X \r\nRed;2,0;Ana;2,5\r\nblue;-2,0;João;-2,5\r\ngreen;;Rui;0,1\r\n"
+    (project / "excel.csv").write_bytes(text.encode("cp1252"))
+    predict(project, "--method", "auto")
+    predict(project, "--method", "auto", file="excel.csv")
+    pd.testing.assert_frame_equal(answers(project, "excel"), answers(project))
+
+
+@pytest.mark.parametrize(
+    ("method", "words"),
+    [
+        ("auto", ["of 17 members were chosen", "random forest", "competence", "neighbours"]),
+        ("proposed", ["of 6 members were chosen", "competence", "neighbours"]),
+        ("epr-cg", ["members were chosen", "vote"]),
+        ("c45", ["no members"]),
+    ],
+)
+def test_a_row_is_explained(project, method, words):
+    printed = predict(project, "--method", method, "--explain", "2")
+    assert [
+        word for word in [f"Row 2 is {answers(project)['predicted'][1]!r}", *words] if word not in printed
+    ] == []
+
+
+def test_unusual_values_are_answered_and_marked(project):
+    (project / "new.csv").write_text("x,y,colour\n5000,1,pink\n1,1,red\n,1,red\n")
+    assert "in 2 of 3 rows" in predict(project)
+    assert answers(project)["unusual"].tolist() == ["x; colour", "", "x"]
+
+
+def test_text_stays_text_in_a_spreadsheet(project):
+    (project / "new.csv").write_text("x,y,colour,=A1,predicted\n1,1,red,=1+1,@SUM(A1)\n2,2,red,-1,b\n")
+    predict(project)
+    table = answers(project)
+    assert table["'=A1"].tolist() == ["'=1+1", "-1"]
+    assert table["predicted (input)"].tolist() == ["'@SUM(A1)", "b"]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("x,colour\n1,red\n2,red\n", [], "lacks these columns of the base: 'y'"),
+        ("x,y,colour\n1,1,red\ntall,2,red\n", [], "tall"),
+        ("x,y,colour\n1,1,red\ninf,2,red\n", [], "inf"),
+        ("x,y,colour\n" + "5000,1,red\n" * 6, [], "No value of column 'x'"),
+        ("x,y,colour\n" + "1,1,vermelho\n" * 6, [], "No value of column 'colour'"),
+        ("x,y,colour\n", [], "rows"),
+        (NEW, ["--explain", "4"], "no row 4"),
+        (NEW, ["--method", "oracle"], "no method 'oracle' that can predict"),
+        (NEW, ["--method", "baging"], "did you mean 'bagging'"),
+        (NEW, ["--base", "none"], "no base 'none'"),
+        (NEW, ["--study", "none"], "no study 'none'"),
+        (NEW, ["--separator", "ab"], "--separator"),
+        (NEW, ["--output", "./new.csv"], "is the file to label"),
+        (NEW, ["--output", "data/raw/one.csv"], "not as comite wrote it"),
+        (NEW, ["--output", "new.xlsx"], "must end in .csv"),
+    ],
+)
+def test_bad_input_is_refused_and_nothing_is_written(project, text, options, message):
+    (project / "new.csv").write_text(text, encoding="utf-8")
+    before = project.hashes()
+    with pytest.raises(ComiteError, match=message):
+        predict(project, *options)
+    assert [path.name for path in project.root.glob("new*")] == ["new.csv"]
+    assert (project / "new.csv").read_text(encoding="utf-8") == text
+    assert project.hashes() == before
+
+
+def test_predictions_that_were_edited_are_kept(project):
+    predict(project)
+    project.append("new.predictions.csv", "a note\n")
+    with pytest.raises(ComiteError, match="not as comite wrote it"):
+        predict(project)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda project: project.append("data/raw/one.csv", "1,1,red,high\n"),
+        lambda project: project.append("data/ingested/one.parquet", "x"),
+        lambda project: project.set("ingest.one.drop", ["y"]),
+        lambda project: project.set("pools.tiny.bagged.n_members", 9),
+        lambda project: (project.add_base("one", seed=1), project.stages("ingest", "validate")),
+    ],
+)
+def test_results_that_are_out_of_date_are_refused(project, change):
+    change(project)
+    with pytest.raises(ComiteError, match="`comite run`"):
+        predict(project, "--method", "bagging")
+
+
+def test_the_base_is_inferred_only_if_there_is_one_of_the_users(project):
+    project.add_base("two")
+    with pytest.raises(ComiteError, match="--base"):
+        predict(project)
+    project.set("folds.own", {"bases": ["one"], "repeats": 1, "folds": 2, "seed": 1, "enabled": False})
+    project.set("evaluate.baselines.own", {"methods": ["adaboost"]})
+    assert "adaboost (not evaluated in the study own) on all 45 rows of one" in predict(
+        project, "--method", "adaboost"
+    )
