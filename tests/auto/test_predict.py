@@ -64,7 +64,7 @@ def test_the_winner_labels_the_file(project):
     ]
     assert table["name"].tolist() == ["Ana", "João", "Rui"]
     assert table["line"].tolist() == [2, 3, 4]
-    assert (table.filter(like="probability").idxmax(axis=1) == "probability " + table["predicted"]).all()
+    assert all(row[f"probability {row['predicted']}"] >= 0.5 for _, row in table.iterrows())
     figures = json.loads((project / "reports/metrics.json").read_text())["tiny"]["one"]
     del figures["oracle"]
     assert figures[lineage(project)["method"]] == max(figures.values())
