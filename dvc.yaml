@@ -48,6 +48,7 @@ stages:
     deps:
       - versions.json
       - data/normalised
+      - src/comite/arrays.py
       - src/comite/seeds.py
       - src/comite/study/artifacts.py
       - src/comite/study/params.py

@@ -21,6 +21,7 @@ from comite.study.hashes import file_hash
 from comite.study.params import METHODS
 from comite.study.runner import run_stage
 
+UP_TO_DATE = "Data and pipelines are up to date."
 CHECKOUT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 COPIED = (
@@ -132,9 +133,20 @@ class Project:
 
     def copy(self, root: Path) -> "Project":
         shutil.copytree(self.root, root, symlinks=True)
+        return self._at(root)
+
+    def clone(self, root: Path, *options: str) -> "Project":
+        self.git("clone", "--quiet", *options, ".", str(root))
+        return self._at(root)
+
+    def _at(self, root: Path) -> "Project":
         return Project(
             root, {name: value.replace(str(self.root), str(root)) for name, value in self.env.items()}
         )
+
+    def append(self, path: str, text: str) -> None:
+        with (self / path).open("a") as file:
+            file.write(text)
 
 
 def make_project(

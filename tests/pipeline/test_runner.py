@@ -113,8 +113,7 @@ def test_an_input_edited_during_its_stage_fails_the_stage(project, monkeypatch, 
 
     def read_then_edit(spec, root):
         frame = read(spec, root)
-        with (project / edited).open("a") as file:
-            file.write("\n")
+        project.append(edited, "\n")
         return frame
 
     project.add_base("one", seed=1)
@@ -172,14 +171,12 @@ def test_outside_the_checkout_new_code_under_the_same_number_is_an_upgrade(tmp_p
     project.env["PYTHONPATH"] = str(tmp_path / "site")
     stage = ("sh", ".dvc/stage.sh", "normalise")
     project.run(*stage)
-    with (tmp_path / "site/comite/errors.py").open("a") as file:
-        file.write("# changed\n")
+    project.append("../site/comite/errors.py", "# changed\n")
     assert "comite-source is " in project.run(*stage, ok=False)
 
 
 def test_a_checkout_refuses_to_run_on_another_checkouts_code(tmp_path):
     project = make_project(tmp_path, source="copy")
-    with (project / "src/comite/study/stages/ingest.py").open("a") as file:
-        file.write("# changed\n")
+    project.append("src/comite/study/stages/ingest.py", "# changed\n")
     with pytest.raises(ComiteError, match="differs from this project's src/comite"):
         project.stages("ingest")

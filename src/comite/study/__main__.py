@@ -1,6 +1,7 @@
 """`python -m comite.study STAGE`: what DVC runs for each stage."""
 
 import fcntl
+import gc
 import os
 import signal
 import sys
@@ -55,4 +56,6 @@ def _alone() -> Iterator[None]:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    status = main(sys.argv[1])
+    gc.freeze()  # collecting the libraries' objects on the way out would take as long as a small stage
+    sys.exit(status)

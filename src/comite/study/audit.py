@@ -26,7 +26,7 @@ from comite.study.params import FAMILY_OF, Params, load_params
 from comite.study.records import Record, causes, list_jobs, read_records
 from comite.study.scores import accuracy
 
-ROUNDING = 0.005 + 1e-9  # figures may be written to two decimals
+ROUNDING = 1e-9  # of a sum taken in another order
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,9 @@ def audit(root: Path) -> Audit:
             for locked in repo.index.stages:
                 found = list(_lock_faults(repo, locked, rehash))
                 if stage := stages.get(locked.addressing):
-                    found = [*_record_faults(stage, params, rehash), *found]
+                    found = [*_record_faults(repo, stage, params, rehash), *found]
                 faults += [f"{locked.addressing}: {fault}" for fault in found]
-            verdicts = [] if faults else list(_recompute_figures(params))
+            verdicts = [] if faults else list(figure_faults(params))
     except DvcException as error:
         raise ComiteError(f"DVC cannot read the project: {error}") from None
     return Audit(faults + [fault for fault in verdicts if fault], rehash.cache_info().currsize, len(verdicts))
@@ -69,8 +69,6 @@ def _lock_faults(repo: Repo, stage: Any, rehash: Hasher) -> Iterator[str]:
         found = _folder_hash(path, files, rehash) if path.is_dir() else rehash(path)
         if found != entry.hash_info.value:
             yield f"{path} is {found or 'missing'}, but dvc.lock has {entry.hash_info.value}"
-        elif entry in stage.outs:
-            yield from _cache_faults(repo, files if path.is_dir() else [path], rehash)
 
 
 def _folder_hash(folder: Path, files: list[Path], rehash: Hasher) -> str:
@@ -81,15 +79,16 @@ def _folder_hash(folder: Path, files: list[Path], rehash: Hasher) -> str:
     return str(tree.oid)
 
 
-def _cache_faults(repo: Repo, files: list[Path], rehash: Hasher) -> Iterator[str]:
+def _cache_faults(repo: Repo, records: dict[str, Record]) -> Iterator[str]:
     """DVC trusts its cache, so a corrupt object would come back with a checkout, and spread with a push."""
-    for file in files:
-        stored = Path(repo.cache.local.oid_to_path(rehash(file)))
-        if file_hash(stored) not in (None, rehash(file)):
-            yield f"the copy of {file} in DVC's cache is corrupt: delete {stored}"
+    for record in records.values():
+        for path, md5 in record["outputs"].items():
+            stored = Path(repo.cache.local.oid_to_path(md5))
+            if file_hash(stored) not in (None, md5):
+                yield f"the copy of {path} in DVC's cache is corrupt: delete {stored}"
 
 
-def _record_faults(stage: Stage, params: Params, rehash: Hasher) -> Iterator[str]:
+def _record_faults(repo: Repo, stage: Stage, params: Params, rehash: Hasher) -> Iterator[str]:
     if stage.name.partition("@")[0] not in versions.LIBRARIES:  # a stage that the user added
         return
     records = read_records(Path(), stage.name)
@@ -102,6 +101,7 @@ def _record_faults(stage: Stage, params: Params, rehash: Hasher) -> Iterator[str
             yield from (f"{name} {fault}" for fault in _differences(records[name], cause, rehash))
         else:
             yield f"{name} was never computed"
+    yield from _cache_faults(repo, records)
 
 
 def _differences(record: Record, cause: Record, rehash: Hasher) -> Iterator[str]:
@@ -122,12 +122,12 @@ def _changes(then: dict[str, Any], now: dict[str, Any]) -> Iterator[tuple[str, A
     for key in sorted(then | now):
         old, new = then.get(key), now.get(key)
         if isinstance(old, dict) and isinstance(new, dict):
-            yield from ((f"{key}.{inner}", *values) for inner, *values in _changes(old, new))
+            yield from ((f"{key}.{inner}", was, becomes) for inner, was, becomes in _changes(old, new))
         elif old != new:
             yield key, old, new
 
 
-def _recompute_figures(params: Params) -> Iterator[str | None]:
+def figure_faults(params: Params) -> Iterator[str | None]:
     """For each figure that is, or should be, reported: what is wrong with it, if anything."""
     reported = {
         (study, base, method): figure

@@ -94,7 +94,7 @@ def trace_at(root: Path, revision: str, base: str, method: str, study: str | Non
         try:
             files = DVCFileSystem(str(root), rev=revision)
             wanted = [project.METRICS.as_posix(), project.records("report").as_posix()]
-            wanted += files.find([project.RECORDS.as_posix(), project.VALIDATED.as_posix()])
+            wanted += files.find(project.RECORDS.as_posix()) + files.find(project.VALIDATED.as_posix())
             for path in wanted:
                 copy = Path(scratch, path.lstrip("/"))
                 copy.parent.mkdir(parents=True, exist_ok=True)

@@ -16,15 +16,16 @@ def jobs(params: Params) -> Iterator[Job]:
     for study, base in study_bases(params):
         plan = params.folds[study]
         settings = {"repeats": plan.repeats_of(base), "folds": plan.folds, "seed": plan.seed}
-        finish = partial(_write, study, base, **settings)
+        finish = partial(_write, study, base, settings)
         yield Job(study=study, base=base, inputs=[project.normalised(base)], params=settings, finish=finish)
 
 
-def _write(study: str, base: str, _results: list, *, repeats: int, folds: int, seed: int) -> Outputs:
+def _write(study: str, base: str, settings: dict[str, int], _results: list) -> Outputs:
     import pandas as pd
 
     from comite.seeds import stratified_folds
 
+    repeats, folds, seed = settings["repeats"], settings["folds"], settings["seed"]
     labels = read_parquet(project.normalised(base), [LABEL])[LABEL].cat.codes.to_numpy()
     if len(labels) < folds:
         raise ComiteError(f"{base} has {len(labels)} rows, too few for folds.{study}.folds = {folds}.")

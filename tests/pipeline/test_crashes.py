@@ -1,0 +1,95 @@
+"""Kills and a full disk, with real processes."""
+
+import fcntl
+import os
+import random
+import re
+import resource
+import signal
+import time
+
+import pytest
+from dvc.repo import Repo
+
+from comite.study.__main__ import STAGE_LOCK
+from comite.study.audit import audit
+from comite.study.graph import read_stages
+from comite.study.recovery import RWLOCK, repair
+from tests.pipeline.projects import BIN, jobs_computed
+
+KILLS_A_RUN = 4
+
+
+def test_a_stage_waits_for_an_earlier_one_and_ends_when_dvc_is_killed(finished):
+    with (finished / STAGE_LOCK).open("w") as earlier:
+        fcntl.lockf(earlier, fcntl.LOCK_EX)
+        dvc = finished.start(BIN / "dvc", "repro", "--force", "ingest")
+        assert any(line.startswith("Waiting for a stage") for line in dvc.stdout)
+        dvc.kill()
+        assert dvc.communicate(timeout=120)[0] == ""  # the pipe closes only when the stage has ended too
+
+
+def test_wherever_dvcs_files_are_cut_it_starts_after_a_repair(finished, monkeypatch):
+    monkeypatch.chdir(finished.root)
+    whole = (finished / "dvc.lock").read_bytes()
+    repair(finished.root)
+    assert (finished / "dvc.lock").read_bytes() == whole
+    for length in (0, *random.Random(0).sample(range(3000), 6)):
+        (finished / "dvc.lock").write_bytes(whole[:length])
+        (finished / RWLOCK).write_text('{"read": {"da')
+        repair(finished.root)
+        with Repo(str(finished.root)) as repo:
+            assert "report" in repo.status()
+
+
+@pytest.mark.slow
+def test_after_a_full_disk_comite_run_finishes_with_the_same_bytes(original, tmp_path):
+    project = original.clone(tmp_path / "clone")
+    (project / "dvc.lock").unlink()
+    project.dvc("status")
+    project.dvc("config", "--local", "core.site_cache_dir", str(tmp_path / "state"))
+    most = len((original / "dvc.lock").read_bytes()) * 2 // 3
+
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (most, most))
+
+    first = project.run(BIN / "dvc", "repro", ok=False, preexec_fn=fill_the_disk)
+    assert jobs_computed(first)
+    second = project.comite("run")
+    assert not set(jobs_computed(first)) & set(jobs_computed(second))
+    assert project.hashes() == original.hashes()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(20 // KILLS_A_RUN))
+def test_kills_at_random_points_recover_to_the_same_bytes(original, tmp_path, seed):
+    chance = random.Random(seed)
+    project = original.clone(tmp_path / "clone")
+    project.env["COMITE_WORKERS"] = "2"
+    (project / "dvc.lock").unlink()
+    stages, output = list(read_stages(project.root)), ""
+    for target in sorted(chance.sample(range(len(stages)), KILLS_A_RUN)):
+        output += _run_and_kill(project, stages[target:], chance)
+        repair(project.root)  # as `comite run` does first
+    output += project.dvc("repro")
+
+    assert project.hashes() == original.hashes()
+    assert audit(project.root).faults == []
+    computed = jobs_computed(output)
+    assert len(computed) == len(set(computed))
+
+
+def _run_and_kill(project, stages, chance):
+    """Kill DVC, or all its processes, soon after a stage's start, first base or end."""
+    moment = chance.choice([r"Running stage '{}'", r"{}: ", r"{}: \d+ computed"])
+    cue = re.compile(moment.format(f"({'|'.join(stages[:-1])})") + "|Running stage 'report'")
+    dvc, output = project.start(BIN / "dvc", "repro", start_new_session=True), ""
+    for line in dvc.stdout:
+        output += line
+        if cue.match(line):
+            break
+    time.sleep(chance.uniform(0, 0.3))
+    chance.choice([os.kill, os.killpg])(dvc.pid, signal.SIGKILL)
+    output += dvc.stdout.read()
+    assert dvc.wait() == -signal.SIGKILL, output
+    return output
