@@ -1,6 +1,7 @@
 """What all estimators share: checking and encoding, and answering in blocks of bounded size."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from numbers import Integral
 from typing import Any, NamedTuple, Self
 
@@ -27,7 +28,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
     schema_: Schema
 
     def fit(self, X: Any, y: Any) -> Self:
-        self._fit(*self._learn(X, y))
+        with self._learning(X, y) as (rows, positions):
+            self._fit(rows, positions)
         return self
 
     def predict_proba(self, X: Any) -> Floats:
@@ -56,14 +58,21 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def _progress(self, name: str) -> str | None:
         return name if getattr(self, "verbose", False) else None
 
-    def _learn(self, X: Any, y: Any) -> tuple[Rows, Ints]:
+    @contextmanager
+    def _learning(self, X: Any, y: Any) -> Iterator[tuple[Rows, Ints]]:
+        """A fit that fails leaves the estimator unfitted, never with old members and new classes."""
         schema, rows = Schema.learn(X)
         self.classes_, positions = encode_labels(y, len(rows))
         self.schema_, self.n_features_in_ = schema, len(schema.n_categories)
         self.__dict__.pop("feature_names_in_", None)
         if schema.names is not None and pd.api.types.infer_dtype(schema.names) == "string":
             self.feature_names_in_ = schema.names.to_numpy(object)
-        return rows, positions
+        try:
+            yield rows, positions
+        except BaseException:
+            for name in [name for name in vars(self) if name.endswith("_")]:
+                delattr(self, name)
+            raise
 
     def _encode(self, X: Any) -> Rows:
         if not hasattr(self, "schema_"):

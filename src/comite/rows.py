@@ -13,7 +13,8 @@ from comite.arrays import Array, Floats, Ints
 UNSEEN = -1.0
 """The code of a category that `fit` did not see."""
 
-_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
+_DATES = {"date", "datetime", "datetime64", "period", "time", "timedelta", "timedelta64", "complex"}
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,8 @@ class Schema:
             table = self._in_order(table)
         elif self.categories:
             table = pd.DataFrame(np.asarray(table, dtype=object))
+            if self.names is not None and len(self.names) == table.shape[1]:
+                table.columns = self.names
         else:
             table = _numbers(table)
         if table.shape[1] != len(self.n_categories):
@@ -110,6 +113,7 @@ class Schema:
             if position in self.categories:
                 values[:, position] = _category_codes(column, self.categories[position])
                 continue
+            _refuse_dates(column)
             try:
                 values[:, position] = column.to_numpy(np.float64, na_value=np.nan)
             except (TypeError, ValueError) as error:
@@ -125,9 +129,15 @@ def _numbers(table: Any) -> Floats:
 
 
 def _is_nominal(column: pd.Series) -> bool:
-    if column.dtype.kind in "cmM":
-        raise ValueError(f"Column {column.name!r} has the type {column.dtype}. Turn it into real numbers.")
-    return column.dtype != object or pd.api.types.infer_dtype(column) not in _NUMBERS
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return True
+    _refuse_dates(column)
+    return pd.api.types.infer_dtype(column) not in _NUMBERS
+
+
+def _refuse_dates(column: pd.Series) -> None:
+    if column.dtype.kind not in "fiu" and (kind := pd.api.types.infer_dtype(column)) in _DATES:
+        raise ValueError(f"Column {column.name!r} holds {kind} values. Turn them into real numbers.")
 
 
 def _categories(column: pd.Series) -> pd.Index:
@@ -142,8 +152,17 @@ def _category_codes(column: pd.Series, categories: pd.Index) -> Floats:
         codes, seen = column.array.codes, column.array.categories
     else:
         codes, seen = pd.factorize(column)
-    known = np.arange(len(seen)) if seen is categories else categories.get_indexer(seen)
-    return np.append(known, np.nan)[codes]  # pandas marks the unseen with -1, and so do we
+    known = np.arange(len(seen)) if seen is categories else _positions(seen, categories, column.name)
+    return np.append(known, np.nan)[codes]
+
+
+def _positions(values: pd.Index, categories: pd.Index, name: Any) -> list[float]:
+    """By Python's equality, under which True, 1 and 1.0 are one value, and "1" is another."""
+    position, own = {value: i for i, value in enumerate(categories.tolist())}, values.tolist()
+    sides = [{isinstance(value, str) for value in side} for side in (position, own)]
+    if all(sides) and sides[0].isdisjoint(sides[1]):
+        raise ValueError(f"Column {name!r} held values like {categories[0]!r} in fit, but now {own[0]!r}.")
+    return [position.get(value, UNSEEN) for value in own]
 
 
 def encode_labels(y: Any, n_rows: int) -> tuple[Array, Ints]:
@@ -151,6 +170,8 @@ def encode_labels(y: Any, n_rows: int) -> tuple[Array, Ints]:
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
     labels = np.asarray(y)
+    if labels.dtype.kind == "U" and isinstance(y, list | tuple):  # NumPy would spell a missing label "nan"
+        labels = np.asarray(y, dtype=object)
     if labels.ndim != 1:
         labels = column_or_1d(labels, warn=True)
     if len(labels) != n_rows:

@@ -34,7 +34,8 @@ def all_classes(pool: Any, classes: Array) -> Array:
     models = pool if isinstance(pool, list | tuple) else [pool]
     known = {label for model in models for label in np.asarray(model.classes_).tolist()}
     seen = set(classes.tolist())
-    if known.isdisjoint(seen):
+    # The trees inside a forest know only the positions of its classes.
+    if known.isdisjoint(seen) or (known != seen and known == set(range(len(seen)))):
         raise ValueError(f"The pool was fitted on the classes {list(known)}, but y has {list(seen)}.")
     return (
         classes
@@ -103,7 +104,10 @@ def _for_model(model: Any, view: View, rows: Rows) -> Any:
         return table
     if hasattr(model, "feature_names_in_"):
         return table[list(model.feature_names_in_)]
-    return table.to_numpy() if hasattr(model, "n_features_in_") and not hasattr(model, "schema_") else table
+    if hasattr(model, "schema_") or not hasattr(model, "n_features_in_"):
+        return table
+    numeric = all(dtype.kind in "fiub" for dtype in table.dtypes)
+    return table.to_numpy(np.float64, na_value=np.nan) if numeric else table.to_numpy()
 
 
 def _transformed(steps: Pipeline, view: View, rows: Rows) -> Any:

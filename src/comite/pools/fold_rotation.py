@@ -29,10 +29,8 @@ class Rotation(NamedTuple):
         if len(y) < self.n_folds:
             raise ValueError(f"{self.n_folds} folds need as many rows, but n_samples={len(y)}.")
         folds = stratified_folds(y, self.n_folds, self.folds_seed)
-        pairs = [
-            (np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)) for fold in range(self.n_folds)
-        ]
-        return pairs if self.train_on == "rest" else [(one, rest) for rest, one in pairs]
+        own = [folds == fold if self.train_on == "rest" else folds != fold for fold in range(self.n_folds)]
+        return [(np.flatnonzero(~validation), np.flatnonzero(validation)) for validation in own]
 
     def validation(self, y: Ints) -> list[Ints]:
         return [validation for _, validation in self.splits(y)]

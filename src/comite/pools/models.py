@@ -38,12 +38,12 @@ class Model:
         return self.positions[own].astype(np.int32)[:, None]
 
     def probabilities(self, rows: Rows) -> Floats:
-        """A model with no `predict_proba` is sure of its vote."""
+        """A model is sure of its vote if it has no `predict_proba`, or that gives no numbers."""
         probabilities = np.zeros((len(rows), 1, self.n_classes))
         if hasattr(self.model, "predict_proba"):
             probabilities[:, 0, self.positions] = self.model.predict_proba(self.view(rows))
-        else:
-            probabilities[np.arange(len(rows)), 0, self.votes(rows)[:, 0]] = 1.0
+        if (silent := ~(probabilities.sum(axis=(1, 2)) > 0)).any():
+            probabilities[silent, 0] = self.votes(rows)[silent] == np.arange(self.n_classes)
         return probabilities
 
     def take(self, members: Ints) -> "Model":
@@ -75,8 +75,8 @@ def fit_viewing(model: Any, view: Callable[[Rows], Any], seen: Any, y: Ints, cla
 
 
 def view_for(estimator: Any, indicators: Indicators, features: Ints | None = None) -> Callable[[Rows], Any]:
-    """A pipeline or an estimator of ours gets the rows as they were given. Any other gets plain numbers."""
-    if isinstance(estimator, Pipeline | Classifier):
+    """Whatever is or holds a pipeline or an estimator of ours gets the rows as given; any other, numbers."""
+    if any(isinstance(part, Pipeline | Classifier) for part in [estimator, *estimator.get_params().values()]):
         return partial(columns_of, as_given, features)
     return partial(columns_of, indicators.in_own_units, None if features is None else indicators.of(features))
 

@@ -60,9 +60,8 @@ class Pruner(Chooser):
 
     def seeds(self) -> list[int]:
         """For the members, as the pool alone would draw them from this seed, and for the hold-out."""
-        seed = (
-            self.random_state if isinstance(self.random_state, int) else int(spawn(self.random_state, 1)[0])
-        )
+        given = self.random_state
+        seed = int(given if isinstance(given, int | np.integer) else spawn(given, 1)[0])
         return [seed, seed + 1]
 
     def build(self, lesson: Lesson, seeds: Sequence[int]) -> Members:

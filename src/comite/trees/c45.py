@@ -33,10 +33,9 @@ class C45Classifier(Classifier):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """A weight counts as that many copies of its row, so `min_leaf` and pruning depend on their scale."""
-        rules = self.rules()
-        rows, y = self._learn(X, y)
-        columns = sort_columns(rows.values, rows.n_categories, y, len(self.classes_))
-        self.tree_ = train(columns, _weights(sample_weight, len(rows))[None], rules)
+        with self._learning(X, y) as (rows, y):
+            columns = sort_columns(rows.values, rows.n_categories, y, len(self.classes_))
+            self.tree_ = train(columns, _weights(sample_weight, len(rows))[None], self.rules())
         return self
 
     def rules(self) -> Rules:
@@ -63,4 +62,6 @@ def _weights(sample_weight: Any, n_rows: int) -> Floats:
         raise ValueError(f"sample_weight has the shape {weights.shape}, but X has {n_rows} rows.")
     if weights.min() < 0 or not weights.any():
         raise ValueError("Sample weights must not be negative, and at least one must be non-zero.")
+    if weights.max() > 1e12:
+        raise ValueError("A sample weight counts as that many rows, and must be at most 1e12.")
     return weights

@@ -28,13 +28,14 @@ def best_cut(
     weight_of, _, left, right = tally
     total, before = impurity(right, classes, table)
     first, moved = np.uint64(0), left.dtype.type(0)
-    while moved + weight_of[row_of(words[first])] < least - TOLERANCE:
+    stop = np.uint64(len(words) - 1)
+    while first < stop and moved + weight_of[row_of(words[first])] < least - TOLERANCE:
         moved += weight_of[row_of(words[first])]
         left[class_of(words[first])] += weight_of[row_of(words[first])]
         scores[first] = NO_SPLIT
         first += _ONE
-    stop, behind = np.uint64(len(words)), left.dtype.type(0)
-    while behind < least - TOLERANCE:
+    behind = left.dtype.type(weight_of[row_of(words[stop])])
+    while first < stop and behind < least - TOLERANCE:
         stop -= _ONE
         behind += weight_of[row_of(words[stop])]
 

@@ -50,18 +50,19 @@ def one_cut(words: Array, tally: Tally, classes: Ints, table: Floats) -> float:
 @inline
 def by_category(
     words: Array, tally: Tally, classes: Ints, table: Floats, least: float
-) -> tuple[float, float]:
-    """The gain of a branch for each category, two of which must weigh `least`, and their sum of `xlogx`."""
+) -> tuple[float, float, int]:
+    """The gain of a branch a category, two of which must weigh `least`; their `xlogx`; their number."""
     weight_of, _, branch, right = tally
     _, gain = impurity(right, classes, table)
-    spread, heavy = 0.0, 0
+    spread, heavy, n_branches = 0.0, 0, 0
     for i in range(len(words)):
         branch[class_of(words[i])] += weight_of[row_of(words[i])]
         if i == len(words) - 1 or not same_rank(words[i], words[i + 1]):
             weight, after = impurity(branch, classes, table)
             gain -= after
             spread += xlogx(weight, table)
+            n_branches += 1
             heavy += weight >= least - TOLERANCE
             for c in classes:
                 branch[c] = 0
-    return (gain if heavy >= 2 else NO_SPLIT), spread
+    return (gain if heavy >= 2 else NO_SPLIT), spread, n_branches

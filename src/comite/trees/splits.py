@@ -12,6 +12,9 @@ from comite.trees.cuts import best_cut
 from comite.trees.entropy import log2, xlogx
 from comite.trees.gains import NO_SPLIT, TOLERANCE, Tally, by_category, one_cut
 
+# A row with no value goes down every branch. With thousands of categories, that would be quadratic.
+_MOST_COPIES = 64
+
 
 class Rules(NamedTuple):
     """How a tree grows. With `features_a_split` it is a random tree, else C4.5."""
@@ -100,9 +103,12 @@ def _try_feature(
     found.gains[feature] = NO_SPLIT
     if same_rank(words[0], words[-1]):
         return
+    n_rows = len(words)
     words, known = _known_part(words, tally, classes, weight)
     if columns.n_categories[feature]:
-        gain, spread = by_category(words, tally, classes, found.table, rules.min_leaf)
+        gain, spread, n_branches = by_category(words, tally, classes, found.table, rules.min_leaf)
+        if (n_rows - len(words)) * n_branches > _MOST_COPIES * n_rows:
+            return
     elif rules.random_cuts:
         gain, found.cuts[feature] = _random_cut(columns.values[feature], words, tally, classes, found)
         spread = 0.0
