@@ -40,6 +40,10 @@ def test_an_honest_run_passes(original):
     assert "8 figures recomputed" in original.comite("audit")
 
 
+def test_a_clone_that_has_not_pulled_is_told_what_is_missing(original, tmp_path):
+    assert faults(original.clone(tmp_path / "clone")).startswith("ingest: data/ingested is missing, but")
+
+
 def test_dvc_commit_cannot_pair_new_inputs_with_old_results(finished):
     finished.set("evaluate.epr.tiny.size", 1)
     finished.add_base("one", seed=1)
@@ -50,7 +54,7 @@ def test_dvc_commit_cannot_pair_new_inputs_with_old_results(finished):
     assert UP_TO_DATE in finished.dvc("status")
     assert "ingest: one read data/raw/one.csv as " in finished.comite("audit", ok=False)
     found = faults(finished)
-    assert "ingest: three was never computed" in found
+    assert "ingest: three has no record of being computed" in found
     assert "evaluate@epr: tiny/one ran with evaluate.size = 3, but params.yaml gives 1" in found
     assert "evaluate@baselines: tiny/one ran the code" in found
     assert not (finished / ".dvc/cache/runs").exists()  # no stage uses the run cache, so none can poison it

@@ -24,7 +24,7 @@ def test_a_stage_waits_for_an_earlier_one_and_ends_when_dvc_is_killed(finished):
     with (finished / STAGE_LOCK).open("w") as earlier:
         fcntl.lockf(earlier, fcntl.LOCK_EX)
         dvc = finished.start(BIN / "dvc", "repro", "--force", "ingest")
-        assert any(line.startswith("Waiting for a stage") for line in dvc.stdout)
+        _read_until(dvc, "Waiting for a stage")
         dvc.kill()
         assert dvc.communicate(timeout=120)[0] == ""  # the pipe closes only when the stage has ended too
 
@@ -46,16 +46,16 @@ def test_wherever_dvcs_files_are_cut_it_starts_after_a_repair(finished, monkeypa
 def test_after_a_full_disk_comite_run_finishes_with_the_same_bytes(original, tmp_path):
     project = original.clone(tmp_path / "clone")
     (project / "dvc.lock").unlink()
-    project.dvc("status")
-    project.dvc("config", "--local", "core.site_cache_dir", str(tmp_path / "state"))
-    most = len((original / "dvc.lock").read_bytes()) * 2 // 3
-
-    def fill_the_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (most, most))
-
-    first = project.run(BIN / "dvc", "repro", ok=False, preexec_fn=fill_the_disk)
-    assert jobs_computed(first)
+    dvc = project.start(BIN / "dvc", "repro")
+    first = _read_until(dvc, "pools: ")
+    resource.prlimit(
+        dvc.pid, resource.RLIMIT_FSIZE, (0, 0)
+    )  # from now on it can open files, but not fill them
+    first += dvc.stdout.read()
+    assert dvc.wait() != 0
+    assert "File too large" in first
     second = project.comite("run")
+    assert "evaluate@epr" in dict(jobs_computed(second))
     assert not set(jobs_computed(first)) & set(jobs_computed(second))
     assert project.hashes() == original.hashes()
 
@@ -82,14 +82,19 @@ def test_kills_at_random_points_recover_to_the_same_bytes(original, tmp_path, se
 def _run_and_kill(project, stages, chance):
     """Kill DVC, or all its processes, soon after a stage's start, first base or end."""
     moment = chance.choice([r"Running stage '{}'", r"{}: ", r"{}: \d+ computed"])
-    cue = re.compile(moment.format(f"({'|'.join(stages[:-1])})") + "|Running stage 'report'")
-    dvc, output = project.start(BIN / "dvc", "repro", start_new_session=True), ""
-    for line in dvc.stdout:
-        output += line
-        if cue.match(line):
-            break
+    dvc = project.start(BIN / "dvc", "repro", start_new_session=True)
+    output = _read_until(dvc, moment.format(f"({'|'.join(stages)})") + "|Running stage 'report'")
     time.sleep(chance.uniform(0, 0.3))
     chance.choice([os.kill, os.killpg])(dvc.pid, signal.SIGKILL)
     output += dvc.stdout.read()
     assert dvc.wait() == -signal.SIGKILL, output
     return output
+
+
+def _read_until(process, cue):
+    output = ""
+    for line in process.stdout:
+        output += line
+        if re.match(cue, line):
+            return output
+    raise AssertionError(f"It ended without {cue!r}:\n{output}")

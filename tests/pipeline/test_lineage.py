@@ -51,6 +51,11 @@ def test_an_earlier_revision_keeps_its_own_chain(finished):
             trace_at(finished.root, revision, "one", "epr-cg")
 
 
+def test_a_revision_whose_results_are_nowhere_is_refused(original, tmp_path):
+    with pytest.raises(ComiteError, match="results in DVC's cache or on the remote"):
+        trace_at(original.clone(tmp_path / "clone").root, "HEAD", "one", "proposed")
+
+
 def test_a_half_finished_run_has_no_lineage(finished):
     finished.add_base("one", seed=1)
     finished.dvc("repro", "ingest")

@@ -91,6 +91,8 @@ def _cache_faults(repo: Repo, records: dict[str, Record]) -> Iterator[str]:
 def _record_faults(repo: Repo, stage: Stage, params: Params, rehash: Hasher) -> Iterator[str]:
     if stage.name.partition("@")[0] not in versions.LIBRARIES:  # a stage that the user added
         return
+    if not project.records(stage.name).exists():  # the comparison with dvc.lock says so, in one line
+        return
     records = read_records(Path(), stage.name)
     wanted = causes(stage, list_jobs(stage, params), versions.written(Path()), rehash)
     yield from (
@@ -100,7 +102,7 @@ def _record_faults(repo: Repo, stage: Stage, params: Params, rehash: Hasher) -> 
         if name in records:
             yield from (f"{name} {fault}" for fault in _differences(records[name], cause, rehash))
         else:
-            yield f"{name} was never computed"
+            yield f"{name} has no record of being computed"
     yield from _cache_faults(repo, records)
 
 

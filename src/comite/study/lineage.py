@@ -89,6 +89,7 @@ def trace_at(root: Path, revision: str, base: str, method: str, study: str | Non
     """The same for a Git revision, from DVC's cache or remote. The workspace is left alone."""
     from dvc.api import DVCFileSystem
     from dvc.exceptions import DvcException
+    from dvc_data.index.index import DataIndexDirError
 
     with TemporaryDirectory() as scratch:
         try:
@@ -99,7 +100,7 @@ def trace_at(root: Path, revision: str, base: str, method: str, study: str | Non
                 copy = Path(scratch, path.lstrip("/"))
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 copy.write_bytes(files.read_bytes(path))
-        except (DvcException, FileNotFoundError) as error:
+        except (DvcException, DataIndexDirError, FileNotFoundError) as error:
             raise ComiteError(
                 f"Cannot read the results of {revision!r} ({error}). It needs a committed dvc.lock, "
                 "and its results in DVC's cache or on the remote."
