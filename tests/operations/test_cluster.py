@@ -1,3 +1,4 @@
+import re
 import sys
 from contextlib import ExitStack, contextmanager
 
@@ -9,7 +10,7 @@ from tests.operations.studies import copy_checkout
 pytestmark = pytest.mark.slow
 pytest.importorskip("distributed")
 
-# Loaded by each worker: it counts its tasks in its own folder, and is killed as it starts task number FATAL.
+# Loaded by each worker: it counts its tasks in its own folder, and once doomed is killed as it starts one.
 PRELOAD = """
 import os
 from distributed import WorkerPlugin
@@ -19,7 +20,7 @@ class Tally(WorkerPlugin):
         if finish == "executing":
             with open("tasks", "a") as tally:
                 tally.write(".")
-            if os.path.getsize("tasks") == int(os.environ.get("FATAL", 0)):
+            if os.path.exists("doomed"):
                 os.kill(os.getpid(), 9)
 
 async def dask_setup(worker):
@@ -47,15 +48,19 @@ def cluster(folder, *workers):
         yield address, processes
 
 
-@pytest.mark.parametrize("fatal", [0, 5], ids=["undisturbed", "one worker killed"])
-def test_two_workers_give_the_same_bytes_as_one_local_core(tmp_path, finished, fatal):
+def test_two_workers_give_the_same_bytes_as_one_local_core_also_when_one_is_killed(tmp_path, finished):
     project = finished.copy(tmp_path / "study")
-    with cluster(tmp_path, {"FATAL": str(fatal)}, {}) as (address, workers):
+    with cluster(tmp_path, {}, {}) as (address, workers):
         assert "up to date" in sh(project.root, "dvc", "status", COMITE_SCHEDULER=address)
         output = sh(project.root, "comite", "run", "--force", "--scheduler", address)
-        assert [worker.poll() for worker in workers] == [-9 if fatal else None, None]
-    assert "trying again" not in output
-    assert all(len((tmp_path / f"worker{number}/tasks").read_text()) >= 5 for number in (0, 1))
+        assert set(re.findall(r"(\d+) reused", output)) == {"0"}
+        assert all(len((tmp_path / f"worker{number}/tasks").read_text()) > 5 for number in (0, 1))
+        assert project.hashes() == finished.hashes()
+
+        (tmp_path / "worker0/doomed").touch()
+        again = ("dvc", "repro", "--force", "--single-item", "pools")
+        assert "2 computed" in sh(project.root, *again, COMITE_FORCE="1", COMITE_SCHEDULER=address)
+        assert [worker.poll() for worker in workers] == [-9, None]
     assert project.hashes() == finished.hashes()
 
 

@@ -5,7 +5,6 @@ import pytest
 
 from tests.operations.processes import descendants, ended, free_port, running, sh, wait_until
 from tests.operations.studies import tiny_study, toy_study
-from tests.pipeline.projects import jobs_computed
 
 
 def test_a_passing_fault_is_retried_and_a_second_run_does_nothing(tmp_path):
@@ -19,13 +18,11 @@ def test_a_passing_fault_is_retried_and_a_second_run_does_nothing(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_same_bytes_as_dvc_repro_and_force_computes_everything_again(tmp_path, finished):
+def test_the_same_bytes_as_dvc_repro(tmp_path, finished):
     project = tiny_study(tmp_path / "study")
-    first = sh(project.root, "comite", "run", "--workers", "2")
+    sh(project.root, "comite", "run", "--workers", "2")
     assert project.hashes() == finished.hashes()
     assert "up to date" in sh(project.root, "dvc", "status")
-    assert jobs_computed(sh(project.root, "comite", "run", "--force")) == jobs_computed(first) != []
-    assert project.hashes() == finished.hashes()
 
 
 @pytest.mark.slow

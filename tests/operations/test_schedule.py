@@ -66,7 +66,7 @@ def test_a_schedule_fires_twice_and_the_second_run_pulls_changed_data_and_pushes
         assert ask(port, "artifacts", sort="CREATED_DESC")[0]["data"] != before and "|" in before
         with urlopen(f"http://127.0.0.1:{port}/ui-settings") as reply:
             assert json.load(reply)["api_url"] == f"http://127.0.0.1:{port}/api"
-        wait_until(lambda: any("ingest: 1 computed, 1 reused" in log["message"] for log in ask(port, "logs")))
+        wait_until(lambda: "pools: 1 computed, 1 reused" in str(ask(port, "logs", sort="TIMESTAMP_DESC")))
         others = descendants(process)
         process.terminate()
         assert process.wait(240) == 0

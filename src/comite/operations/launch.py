@@ -8,7 +8,7 @@ from typing import Any
 from comite.errors import ComiteError
 from comite.operations.lock import only_one
 from comite.operations.prepare import prepare
-from comite.operations.server import Server, answers, configured_url
+from comite.operations.server import Server, configured_answers, configured_url
 from comite.operations.stages import up_to_date
 
 FLOW_FILE = "flows/study.py"
@@ -22,7 +22,7 @@ def run_once(root: Path, force: bool) -> bool:
             return False
         # The stages' own lines are the progress. Prefect's would repeat each error, with a traceback.
         os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
-        if (url := configured_url()) and answers(url):
+        if (url := configured_url()) and configured_answers():
             load_flow(root)(str(root), force)
             return True
         if url:

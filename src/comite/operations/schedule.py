@@ -12,7 +12,7 @@ from prefect.schedules import Cron, Interval, Schedule
 from comite.errors import ComiteError
 from comite.operations.launch import load_flow
 from comite.operations.lock import only_one
-from comite.operations.server import Server, answers, configured_url
+from comite.operations.server import Server, configured_answers, configured_url
 from comite.operations.stages import dvc_repo
 
 UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
@@ -50,7 +50,7 @@ def serve(root: Path, name: str, schedule: Schedule, port: int, pull: bool, push
 def _lasting_server(root: Path, port: int) -> Iterator[str]:
     """Prefect's temporary server runs no schedules, so join the configured one or start a full one."""
     if url := configured_url():
-        if not answers(url):
+        if not configured_answers():
             raise ComiteError(f"No Prefect server answers at {url}. Start it, or unset PREFECT_API_URL.")
         yield url
         return

@@ -33,14 +33,13 @@ def configured_url() -> str | None:
     return get_current_settings().api.url
 
 
-def answers(url: str) -> bool:
-    import httpx
+def configured_answers() -> bool:
+    """Asked through Prefect's client, which has the user's key and certificates."""
+    from prefect import get_client
 
-    try:
-        httpx.get(f"{url.rstrip('/')}/health", timeout=10)
-    except (httpx.HTTPError, httpx.InvalidURL):
-        return False
-    return True
+    with suppress(Exception), get_client(sync_client=True) as client:
+        return client.hello().is_success
+    return False
 
 
 class Server:
