@@ -24,7 +24,9 @@ stages:
       - versions.json
       - data/ingested
       - expectations
-      - src/comite/bases
+      - src/comite/bases/expectations.py
+      - src/comite/bases/spec.py
+      - src/comite/bases/suite.py
       - src/comite/study/artifacts.py
       - src/comite/study/stages/validate.py
     outs:

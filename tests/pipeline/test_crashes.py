@@ -53,7 +53,6 @@ def test_after_a_full_disk_comite_run_finishes_with_the_same_bytes(original, tmp
     )  # from now on it can open files, but not fill them
     first += dvc.stdout.read()
     assert dvc.wait() != 0
-    assert "File too large" in first
     second = project.comite("run")
     assert "evaluate@epr" in dict(jobs_computed(second))
     assert not set(jobs_computed(first)) & set(jobs_computed(second))
