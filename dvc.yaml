@@ -50,8 +50,8 @@ stages:
     deps:
       - versions.json
       - data/normalised
-      - src/comite/arrays.py
-      - src/comite/seeds.py
+      - src/comite/core/arrays.py
+      - src/comite/core/seeds.py
       - src/comite/study/artifacts.py
       - src/comite/study/params.py
       - src/comite/study/seeds.py
@@ -68,16 +68,7 @@ stages:
       - versions.json
       - data/normalised
       - data/folds
-      - src/comite/arrays.py
-      - src/comite/base.py
-      - src/comite/diversity.py
-      - src/comite/kernels.py
-      - src/comite/members.py
-      - src/comite/rows.py
-      - src/comite/scaling.py
-      - src/comite/seeds.py
-      - src/comite/threads.py
-      - src/comite/vote.py
+      - src/comite/core
       - src/comite/pools
       - src/comite/trees
       - src/comite/study/artifacts.py
@@ -100,16 +91,7 @@ stages:
       - data/normalised
       - data/folds
       - data/pools
-      - src/comite/arrays.py
-      - src/comite/base.py
-      - src/comite/diversity.py
-      - src/comite/kernels.py
-      - src/comite/members.py
-      - src/comite/rows.py
-      - src/comite/scaling.py
-      - src/comite/seeds.py
-      - src/comite/threads.py
-      - src/comite/vote.py
+      - src/comite/core
       - src/comite/pools
       - src/comite/trees
       - src/comite/study/artifacts.py
@@ -139,8 +121,8 @@ stages:
         code1: study/families/selection.py
         code2: study/fold_pools.py
         code3: selection
-        code4: vote.py
-        code5: vote.py
+        code4: core
+        code5: core
       knora: *selection
       selectors: *selection
       ablation:
@@ -178,16 +160,7 @@ stages:
         - data/folds
         - data/${item.data1}
         - data/${item.data2}
-        - src/comite/arrays.py
-        - src/comite/base.py
-        - src/comite/diversity.py
-        - src/comite/kernels.py
-        - src/comite/members.py
-        - src/comite/rows.py
-        - src/comite/scaling.py
-        - src/comite/seeds.py
-        - src/comite/threads.py
-        - src/comite/vote.py
+        - src/comite/core
         - src/comite/pools
         - src/comite/trees
         - src/comite/study/artifacts.py

@@ -11,8 +11,8 @@ from comite.bases.brazil.build import build
 from comite.bases.brazil.recipe import load_recipe, source_files
 from comite.bases.load import load_base
 from comite.bases.spec import TableSpec
-from comite.rows import Schema
-from comite.scaling import Indicators
+from comite.core.rows import Schema
+from comite.core.scaling import Indicators
 from comite.study.params import load_params
 
 SEVENTH = "infant-mortality"

@@ -14,8 +14,8 @@ from ruamel.yaml import YAML
 
 from benchmarks import bases
 from benchmarks.clock import DESLIB, ROOT, duration, heading, median_seconds, ratio, row
-from comite.rows import Schema
-from comite.scaling import Indicators
+from comite.core.rows import Schema
+from comite.core.scaling import Indicators
 
 BIN = Path(sys.executable).parent
 COLUMNS = {"proposed": ["proposed"], "knora": ["knora-u-w"], "baselines": ["bagging", "random-forest"]}

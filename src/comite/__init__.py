@@ -7,7 +7,7 @@ from typing import Any
 _NAMES = {
     "auto.committee": ["AutoCommittee"],
     "bases.table": ["read_table"],
-    "diversity": ["disagreement", "double_fault", "entropy", "oracle"],
+    "core.diversity": ["disagreement", "double_fault", "entropy", "oracle"],
     "pools.bagging": ["Bagging", "RandomSubspace"],
     "pools.boosting": ["AdaBoost"],
     "pools.forests": ["ExtraTrees", "RandomForest"],

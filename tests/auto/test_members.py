@@ -11,7 +11,7 @@ from comite.auto.discriminants import FREEDOM, Shape, train_discriminant
 from comite.auto.machines import Metric, train_machine
 from comite.auto.relevance import relevances, surprise
 from comite.auto.weights import EVENNESS, above_cut, local_competences, stacking_weights
-from comite.rows import Rows
+from comite.core.rows import Rows
 from tests.library.estimators import numbers
 
 

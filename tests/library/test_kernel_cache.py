@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 
-HEAD = "from comite.kernels import helper, kernel\n"
+HEAD = "from comite.core.kernels import helper, kernel\n"
 
 
 def test_a_changed_helper_in_another_file_is_compiled_again(tmp_path):

@@ -11,9 +11,9 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
 import comite
 from comite import Bagging, CompetenceCut
+from comite.core.rows import Rows
+from comite.core.seeds import stratified_folds
 from comite.pools.fold_rotation import Rotation
-from comite.rows import Rows
-from comite.seeds import stratified_folds
 from tests.library import naive
 from tests.library.estimators import numbers
 

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.tree import DecisionTreeClassifier
 
 from comite import AdaBoost, Bagging, C45Classifier, ExtraTrees, RandomForest, RandomSubspace
-from comite.seeds import spawn
+from comite.core.seeds import spawn
 from comite.trees.chance import bootstrap
 from comite.trees.entropy import xlogx_table
 from tests.j48 import answers

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from comite.core.seeds import stratified_folds
 from comite.errors import ComiteError
-from comite.seeds import stratified_folds
 from comite.study.artifacts import read_metrics, read_parquet
 from comite.study.hashes import file_hash
 from comite.study.lineage import trace, trace_at

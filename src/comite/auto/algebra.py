@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import lapack
 
-from comite.arrays import Floats
+from comite.core.arrays import Floats
 
 
 def squared_distances(a: Floats, b: Floats) -> Floats:

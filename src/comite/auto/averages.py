@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from comite.arrays import Floats, blocks
-from comite.members import Members
-from comite.rows import Rows
+from comite.core.arrays import Floats, blocks
+from comite.core.members import Members
+from comite.core.rows import Rows
 
 DOUBT = 0.03  # added to a share of the trees before its logarithm, since a share of zero is no proof
 

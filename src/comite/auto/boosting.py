@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from comite.arrays import Array, Floats
+from comite.core.arrays import Array, Floats
+from comite.core.rows import Rows
+from comite.core.scaling import UnitScale
 from comite.pools.pool import Lesson
-from comite.rows import Rows
-from comite.scaling import UnitScale
 
 MAX_CATEGORIES = 255  # scikit-learn's limit; a feature with more is cut by its codes
 

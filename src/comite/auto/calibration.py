@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import brentq
 
-from comite.arrays import Floats, Ints
+from comite.core.arrays import Floats, Ints
 
 LEAST, MOST = 0.01, 100.0  # above zero, so that a member keeps its order of the classes
 

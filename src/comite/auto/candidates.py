@@ -12,18 +12,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from comite.arrays import Array, Floats, Ints, blocks
 from comite.auto.averages import Average
 from comite.auto.boosting import Booster, train_booster
 from comite.auto.discriminants import Shape, train_discriminant
 from comite.auto.machines import Metric, train_machine
 from comite.auto.points import Axes
 from comite.auto.relevance import relevances
+from comite.core.arrays import Array, Floats, Ints, blocks
+from comite.core.rows import Rows
+from comite.core.scaling import Indicators
+from comite.core.seeds import spawn, stratified_folds
 from comite.pools.pool import Lesson
 from comite.pools.rotation import RotatedTree, RotatedTrees
-from comite.rows import Rows
-from comite.scaling import Indicators
-from comite.seeds import spawn, stratified_folds
 from comite.trees.chance import bootstrap
 from comite.trees.columns import sort_columns
 from comite.trees.splits import Rules

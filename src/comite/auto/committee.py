@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from comite.arrays import Floats, Ints
 from comite.auto.calibration import fit_sharpness, softmax
 from comite.auto.candidates import Course, stratified_order
 from comite.auto.mixed import Mixed
 from comite.auto.weights import NEIGHBOURS, above_cut, local_competences, stacking_weights
-from comite.base import Committee, Explanation
+from comite.core.arrays import Floats, Ints
+from comite.core.base import Committee, Explanation
+from comite.core.rows import Rows
+from comite.core.seeds import RandomState, spawn
+from comite.core.threads import in_threads
+from comite.core.vote import Ballot, answer, ballot, settle
 from comite.pools.pool import Lesson
-from comite.rows import Rows
-from comite.seeds import RandomState, spawn
 from comite.selection.neighbours import Index
-from comite.threads import in_threads
-from comite.vote import Ballot, answer, ballot, settle
 
 _DOUBT = 1e-4  # no class is ruled out
 

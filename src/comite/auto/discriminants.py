@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from comite.arrays import Floats, Ints
 from comite.auto.algebra import cholesky, whitener
-from comite.rows import Rows
+from comite.core.arrays import Floats, Ints
+from comite.core.rows import Rows
 
 FREEDOM = 8  # of Student's t, so that one odd value cannot decide a class
 PRIOR_ROWS = 2  # that each class borrows from the pooled covariance

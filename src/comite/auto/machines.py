@@ -10,9 +10,9 @@ from itertools import combinations
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from comite.arrays import Floats, Ints
 from comite.auto.algebra import cholesky, inverse_diagonal, solve, squared_distances
-from comite.rows import Rows
+from comite.core.arrays import Floats, Ints
+from comite.core.rows import Rows
 
 MAX_STEPS = 5  # of Newton's method; later ones move few rows
 SHARPNESS = 4.0  # of the soft minimum over a class's duels

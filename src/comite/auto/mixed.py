@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from comite.arrays import Floats, Ints
 from comite.auto.calibration import fit_sharpness, softmax
 from comite.auto.candidates import Candidate, Course
 from comite.auto.points import Axes
-from comite.rows import Rows
+from comite.core.arrays import Floats, Ints
+from comite.core.rows import Rows
 
 GRID = 2.0**-26  # far coarser than a matrix product's rounding, which depends on the batch
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from comite.arrays import Floats, Ints
-from comite.rows import Rows
-from comite.scaling import Indicators
+from comite.core.arrays import Floats, Ints
+from comite.core.rows import Rows
+from comite.core.scaling import Indicators
 
 OFFSETS = np.array([100, 1, 0.3, 0.1, 0.03, 0.01])  # of log(x + offset): from straight to strongly bent
 REACH = 10.0  # how many training ranges above the lowest value a query may lie

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.optimize import minimize
 
-from comite.arrays import Floats, Ints
 from comite.auto.algebra import cholesky, squared_distances, whitener
+from comite.core.arrays import Floats, Ints
 
 MAX_ROWS = 400
 MAX_STEPS = 10  # stopping early also keeps the relevances from fitting noise

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.optimize import nnls
 
-from comite.arrays import Floats
 from comite.auto.algebra import cholesky, whitener
+from comite.core.arrays import Floats
 
 EVENNESS = 10.0  # a ridge that draws the weights together, and that more rows outweigh
 NEIGHBOURS = 30

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Tags
 
-from comite.arrays import Array, Bools, Floats
-from comite.members import Joined, Members
+from comite.core.arrays import Array, Bools, Floats
+from comite.core.members import Joined, Members
+from comite.core.scaling import Indicators
+from comite.core.seeds import RandomState
+from comite.core.threads import in_threads
 from comite.pools.models import fit_model
 from comite.pools.pool import Lesson, Pool, every_row
-from comite.scaling import Indicators
-from comite.seeds import RandomState
-from comite.threads import in_threads
 from comite.trees.c45 import C45Classifier
 from comite.trees.chance import bootstrap
 

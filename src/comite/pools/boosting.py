@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from comite.arrays import Array, Floats, Ints
-from comite.base import check_count
+from comite.core.arrays import Array, Floats, Ints
+from comite.core.base import check_count
+from comite.core.rows import Rows
+from comite.core.seeds import RandomState
 from comite.pools.pool import Lesson, Pool
-from comite.rows import Rows
-from comite.seeds import RandomState
 from comite.trees.c45 import C45Classifier
 from comite.trees.columns import sort_columns
 from comite.trees.forest import Forest

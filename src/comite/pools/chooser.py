@@ -6,16 +6,16 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import clone
 
-from comite.arrays import Array, Ints
-from comite.base import Committee, check_count
-from comite.members import Joined, Members
+from comite.core.arrays import Array, Ints
+from comite.core.base import Committee, check_count
+from comite.core.members import Joined, Members
+from comite.core.rows import Rows
+from comite.core.scaling import Indicators
+from comite.core.seeds import RandomState, spawn
 from comite.pools.bagging import Bagging
 from comite.pools.fitted import adopt, all_classes, is_fitted
 from comite.pools.models import fit_model, seeded, view_for
 from comite.pools.pool import Lesson, Pool
-from comite.rows import Rows
-from comite.scaling import Indicators
-from comite.seeds import RandomState, spawn
 
 
 class Chooser(Committee):

@@ -11,11 +11,11 @@ from sklearn.base import is_classifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 
-from comite.arrays import Array, Floats, Ints
-from comite.base import Committee
-from comite.members import Joined, Members
+from comite.core.arrays import Array, Floats, Ints
+from comite.core.base import Committee
+from comite.core.members import Joined, Members
+from comite.core.rows import Rows, Schema
 from comite.pools.models import Model, as_given, columns_of
-from comite.rows import Rows, Schema
 
 View = Callable[[Rows], Any]
 

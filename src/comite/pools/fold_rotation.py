@@ -4,12 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from comite.arrays import Ints
-from comite.base import check_choice, check_count
-from comite.members import Members
+from comite.core.arrays import Ints
+from comite.core.base import check_choice, check_count
+from comite.core.members import Members
+from comite.core.seeds import RandomState, spawn, stratified_folds
 from comite.pools.chooser import build_members
 from comite.pools.pool import Lesson
-from comite.seeds import RandomState, spawn, stratified_folds
 
 
 class Rotation(NamedTuple):

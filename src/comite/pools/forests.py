@@ -2,11 +2,11 @@
 
 from math import isqrt
 
-from comite.arrays import Array, Bools
-from comite.base import check_count
+from comite.core.arrays import Array, Bools
+from comite.core.base import check_count
+from comite.core.seeds import RandomState
 from comite.pools.bagging import unsampled
 from comite.pools.pool import Lesson, Pool, every_row
-from comite.seeds import RandomState
 from comite.trees.chance import bootstrap
 from comite.trees.forest import Forest
 from comite.trees.splits import Rules

@@ -12,10 +12,10 @@ from sklearn.base import clone, is_classifier
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 
-from comite.arrays import Array, Floats, Ints
-from comite.base import Classifier
-from comite.rows import Rows
-from comite.scaling import Indicators
+from comite.core.arrays import Array, Floats, Ints
+from comite.core.base import Classifier
+from comite.core.rows import Rows
+from comite.core.scaling import Indicators
 
 as_given = attrgetter("given")
 

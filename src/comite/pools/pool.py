@@ -6,17 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from joblib import effective_n_jobs
 
-from comite.arrays import Array, Bools, Floats, Ints, blocks
-from comite.base import Committee, check_choice, check_count
-from comite.members import Members
-from comite.rows import Rows
-from comite.seeds import RandomState, spawn
-from comite.threads import in_threads
+from comite.core.arrays import Array, Bools, Floats, Ints, blocks
+from comite.core.base import Committee, check_choice, check_count
+from comite.core.members import Members
+from comite.core.rows import Rows
+from comite.core.seeds import RandomState, spawn
+from comite.core.threads import in_threads
+from comite.core.vote import FUSIONS
 from comite.trees.columns import sort_columns
 from comite.trees.forest import Forest
 from comite.trees.splits import Rules
 from comite.trees.train import train
-from comite.vote import FUSIONS
 
 
 class Lesson(NamedTuple):

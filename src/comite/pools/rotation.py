@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from comite.arrays import Array, Floats, Ints
+from comite.core.arrays import Array, Floats, Ints
+from comite.core.rows import Rows
+from comite.core.scaling import Indicators
+from comite.core.seeds import RandomState
+from comite.core.threads import in_threads
 from comite.pools.pool import Lesson, Pool
-from comite.rows import Rows
-from comite.scaling import Indicators
-from comite.seeds import RandomState
-from comite.threads import in_threads
 from comite.trees.columns import sort_columns
 from comite.trees.forest import Forest
 from comite.trees.splits import Rules

@@ -4,8 +4,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from comite.arrays import Bools, Floats, Ints, blocks
-from comite.kernels import inline, kernel
+from comite.core.arrays import Bools, Floats, Ints, blocks
+from comite.core.kernels import inline, kernel
 from comite.pruning.measures import Measure, cg
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from comite.arrays import Array, Bools, Ints
+from comite.core.arrays import Array, Bools, Ints
 
 Measure = Callable[[Ints, Ints], Array]
 

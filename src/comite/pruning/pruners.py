@@ -5,18 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from comite.arrays import Bools, Ints
-from comite.base import check_choice, check_count
-from comite.members import Members
+from comite.core.arrays import Bools, Ints
+from comite.core.base import check_choice, check_count
+from comite.core.members import Members
+from comite.core.rows import Rows
+from comite.core.seeds import RandomState, spawn, stratified_folds
+from comite.core.vote import FUSIONS
 from comite.pools.chooser import Chooser, build_members, member_seeds
 from comite.pools.fitted import is_fitted
 from comite.pools.pool import Lesson, Pool
 from comite.pruning.contributions import contributions
 from comite.pruning.measures import MEASURES, Measure, brier
 from comite.pruning.searches import SEARCHES, Outcome, forward
-from comite.rows import Rows
-from comite.seeds import RandomState, spawn, stratified_folds
-from comite.vote import FUSIONS
 
 _HOLD_OUT_FOLDS = 3  # a third of the rows
 

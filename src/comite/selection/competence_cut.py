@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from comite.arrays import Ints
-from comite.base import check_choice, check_count
-from comite.seeds import RandomState
+from comite.core.arrays import Ints
+from comite.core.base import check_choice, check_count
+from comite.core.seeds import RandomState
 from comite.selection.competences import COMPETENCES, Competence
 from comite.selection.cuts import Cut, dynamic
 from comite.selection.region import Region

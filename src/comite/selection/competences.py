@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from comite.arrays import Array, Bools, Floats, Ints
-from comite.kernels import kernel
+from comite.core.arrays import Array, Bools, Floats, Ints
+from comite.core.kernels import kernel
 from comite.selection.region import Region
 
 Competence = Callable[[Region], Floats]

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from comite.arrays import Floats, Ints
+from comite.core.arrays import Floats, Ints
+from comite.core.vote import Ballot, answer
 from comite.selection.neighbours import Index
-from comite.vote import Ballot, answer
 
 _JUDGES = 3
 _LONGEST = 1e12  # for a row that another class shares: last in line, but finite

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from comite.arrays import Bools, Floats, Ints, blocks
-from comite.members import Members
-from comite.rows import Rows
-from comite.scaling import UnitScale
+from comite.core.arrays import Bools, Floats, Ints, blocks
+from comite.core.members import Members
+from comite.core.rows import Rows
+from comite.core.scaling import UnitScale
 from comite.selection.editing import adaptive_stretch, wilson_editing
 from comite.selection.neighbours import Index
 

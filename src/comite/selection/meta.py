@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from comite.arrays import Floats, blocks
+from comite.core.arrays import Floats, blocks
 from comite.selection.groups import Group, Space
 from comite.selection.region import Region
 from comite.selection.tuning import disputed

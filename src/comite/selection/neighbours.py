@@ -6,8 +6,8 @@ whose bound could place them are measured exactly, so neither rounding nor the b
 
 import numpy as np
 
-from comite.arrays import Array, Floats, Ints, blocks
-from comite.kernels import helper, inline, kernel
+from comite.core.arrays import Array, Floats, Ints, blocks
+from comite.core.kernels import helper, inline, kernel
 
 _LANES = 64
 _QUERIES, _ROWS = 128, 24 * _LANES  # a block of bounds fits in the processor's second cache

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from comite.seeds import RandomState
+from comite.core.seeds import RandomState
 from comite.selection import competences, rules
 from comite.selection.groups import Space
 from comite.selection.meta import meta_competence

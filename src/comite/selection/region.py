@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from comite.arrays import Bools, Floats, Ints
-from comite.rows import Rows
+from comite.core.arrays import Bools, Floats, Ints
+from comite.core.rows import Rows
 from comite.selection.groups import Group, Space
 
 COINCIDENT = 2.0**600

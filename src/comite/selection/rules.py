@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from comite.arrays import Floats
-from comite.members import Joined
+from comite.core.arrays import Floats
+from comite.core.members import Joined
+from comite.core.vote import Ballot, answer
 from comite.selection.competences import Competence
 from comite.selection.cuts import Cut, rank, top
 from comite.selection.region import COINCIDENT, Region
-from comite.vote import Ballot, answer
 
 Weigh = Callable[[Region, Floats], Floats]
 

@@ -5,21 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from comite.arrays import Floats, Ints
-from comite.base import Explanation, check_choice, check_count
-from comite.members import Joined, Members
+from comite.core.arrays import Floats, Ints
+from comite.core.base import Explanation, check_choice, check_count
+from comite.core.members import Joined, Members
+from comite.core.rows import Rows
+from comite.core.scaling import UnitScale
+from comite.core.seeds import RandomState, stratified_folds
+from comite.core.vote import FUSIONS
 from comite.pools.chooser import Chooser
 from comite.pools.fitted import is_fitted
 from comite.pools.fold_rotation import Rotation
 from comite.pools.pool import Lesson
-from comite.rows import Rows
-from comite.scaling import UnitScale
-from comite.seeds import RandomState, stratified_folds
 from comite.selection.groups import METRICS, Group, Space
 from comite.selection.region import Region
 from comite.selection.rules import Rule
 from comite.selection.tuning import Trial, best_ks, disputed, leave_one_out, share_of
-from comite.vote import FUSIONS
 
 _INNER_FOLDS = 10
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from comite.arrays import Bools, Ints, blocks
+from comite.core.arrays import Bools, Ints, blocks
 from comite.selection.groups import Group, Space
 from comite.selection.region import Region
 from comite.selection.rules import Rule

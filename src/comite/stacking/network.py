@@ -10,8 +10,8 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from comite.arrays import Array, Floats
-from comite.kernels import helper, inline, kernel
+from comite.core.arrays import Array, Floats
+from comite.core.kernels import helper, inline, kernel
 
 _BATCH = 64
 _STEPS = 1500

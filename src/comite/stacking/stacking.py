@@ -9,21 +9,21 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import StandardScaler
 
-from comite.arrays import Array, Floats, Ints
-from comite.base import Classifier
-from comite.members import Joined
+from comite.core.arrays import Array, Floats, Ints
+from comite.core.base import Classifier
+from comite.core.members import Joined
+from comite.core.rows import Rows
+from comite.core.scaling import Indicators
+from comite.core.seeds import RandomState
+from comite.core.vote import settle, tally
 from comite.pools.fold_rotation import Rotation
 from comite.pools.models import fit_viewing
 from comite.pools.pool import Lesson
-from comite.rows import Rows
-from comite.scaling import Indicators
-from comite.seeds import RandomState
 from comite.selection.neighbours import Index
 from comite.stacking.network import Network
 from comite.trees.columns import sort_columns
 from comite.trees.splits import Rules
 from comite.trees.train import train
-from comite.vote import settle, tally
 
 
 class Stacking(Classifier):

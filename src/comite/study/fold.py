@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from comite.arrays import Bools, Floats, Ints
 from comite.bases.spec import LABEL
-from comite.diversity import disagreement, double_fault, entropy
+from comite.core.arrays import Bools, Floats, Ints
+from comite.core.diversity import disagreement, double_fault, entropy
+from comite.core.rows import Rows, Schema, encode_labels
 from comite.pools.pool import Lesson
-from comite.rows import Rows, Schema, encode_labels
 
 Tables = dict[str, pa.Table]
 

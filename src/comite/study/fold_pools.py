@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from comite.core.members import Joined
 from comite.errors import ComiteError
-from comite.members import Joined
 from comite.pools.bagging import Bagging
 from comite.pools.chooser import build_members
 from comite.pools.fold_rotation import Rotation

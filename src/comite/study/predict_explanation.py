@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from comite.base import Committee, Explanation
 from comite.bases.spec import LABEL
+from comite.core.base import Committee, Explanation
 
 
 def explain_row(model: Any, row: pd.DataFrame, base: pd.DataFrame) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from comite.arrays import Floats
+from comite.core.arrays import Floats
 from comite.errors import ComiteError
 from comite.study.artifacts import replacing, write_json
 from comite.study.hashes import file_hash

@@ -6,13 +6,13 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import check_array
 
-from comite.arrays import Floats
-from comite.base import Classifier
-from comite.rows import Rows
+from comite.core.arrays import Floats
+from comite.core.base import Classifier
+from comite.core.rows import Rows
+from comite.core.vote import settle
 from comite.trees.columns import sort_columns
 from comite.trees.splits import Rules
 from comite.trees.train import train
-from comite.vote import settle
 
 
 class C45Classifier(Classifier):

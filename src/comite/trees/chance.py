@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from comite.arrays import Array, Floats
-from comite.kernels import inline, kernel
+from comite.core.arrays import Array, Floats
+from comite.core.kernels import inline, kernel
 
 
 @inline

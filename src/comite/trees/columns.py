@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from comite.arrays import Array, Floats, Ints
-from comite.kernels import inline, kernel
+from comite.core.arrays import Array, Floats, Ints
+from comite.core.kernels import inline, kernel
 
 MAX_ROWS = 2**24 - 2
 MAX_CLASSES = 2**16

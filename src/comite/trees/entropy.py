@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from comite.arrays import Floats
-from comite.kernels import inline, kernel
+from comite.core.arrays import Floats
+from comite.core.kernels import inline, kernel
 
 # A logarithm that is several times as fast as the C library's, and the same on every machine: a table
 # for the mantissa's first nine bits, and three terms of the series for the rest. It is good to 1e-12.

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from comite.arrays import Array, Floats, Ints
-from comite.kernels import helper, kernel
+from comite.core.arrays import Array, Floats, Ints
+from comite.core.kernels import helper, kernel
 from comite.trees.sapling import LEAF, child_for
 
 if TYPE_CHECKING:
-    from comite.rows import Rows
+    from comite.core.rows import Rows
 
 NODE = np.dtype(
     [

@@ -7,8 +7,8 @@ fractional ones.
 
 from typing import NamedTuple
 
-from comite.arrays import Array, Floats, Ints
-from comite.kernels import inline
+from comite.core.arrays import Array, Floats, Ints
+from comite.core.kernels import inline
 from comite.trees.columns import class_of, row_of, same_rank
 from comite.trees.entropy import xlogx
 

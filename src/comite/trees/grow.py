@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from comite.arrays import Array, Floats, Ints
-from comite.kernels import helper, inline
+from comite.core.arrays import Array, Floats, Ints
+from comite.core.kernels import helper, inline
 from comite.trees.columns import Columns, row_of
 from comite.trees.gains import TOLERANCE, Tally
 from comite.trees.sapling import NODES, ROWS, Sapling, add_node, count_classes, divide

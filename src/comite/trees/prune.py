@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from comite.arrays import Array, Floats, Ints
-from comite.kernels import helper, inline
+from comite.core.arrays import Array, Floats, Ints
+from comite.core.kernels import helper, inline
 from comite.trees.columns import Columns
 from comite.trees.gains import TOLERANCE
 from comite.trees.sapling import LEAF, NODES, ROWS, Sapling, add_node, child_for, divide, weight_and_wrong

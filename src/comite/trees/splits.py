@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from comite.arrays import Array, Bools, Floats, Ints
-from comite.kernels import helper, inline
+from comite.core.arrays import Array, Bools, Floats, Ints
+from comite.core.kernels import helper, inline
 from comite.trees.chance import uniform
 from comite.trees.columns import MISSING, Columns, class_of, rank_of, row_of, same_rank
 from comite.trees.cuts import best_cut

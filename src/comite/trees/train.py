@@ -4,8 +4,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from comite.arrays import Array, Bools, Floats, Ints
-from comite.kernels import helper, kernel
+from comite.core.arrays import Array, Bools, Floats, Ints
+from comite.core.kernels import helper, kernel
 from comite.trees.columns import Columns
 from comite.trees.entropy import xlogx_table
 from comite.trees.forest import NODE, Forest

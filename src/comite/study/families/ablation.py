@@ -4,9 +4,10 @@ from typing import NoReturn
 
 import numpy as np
 
-from comite.arrays import Floats, Ints, blocks
+from comite.core.arrays import Floats, Ints, blocks
+from comite.core.seeds import stratified_folds
+from comite.core.vote import Ballot, answer
 from comite.errors import ComiteError
-from comite.seeds import stratified_folds
 from comite.selection.competence_cut import CompetenceCut
 from comite.selection.cuts import rank, top
 from comite.selection.groups import Group, Space
@@ -16,7 +17,6 @@ from comite.selection.tuning import best_ks, disputed, leave_one_out
 from comite.study.fold import Answers, Fold, Tables
 from comite.study.fold_pools import rotation, stored
 from comite.study.methods import Settings
-from comite.vote import Ballot, answer
 
 _STATIC_FOLDS = 10
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 import comite
-from comite.base import Committee
+from comite.core.base import Committee
 from comite.study.fold import Answers, Fold, Tables
 from comite.study.methods import Settings
 

@@ -1,11 +1,11 @@
 """The baselines, which all learn from the whole training part of a fold."""
 
 import comite
-from comite.base import Classifier
+from comite.core.base import Classifier
+from comite.core.vote import answer, ballot
 from comite.study.fold import Answers, Fold, Tables
 from comite.study.fold_pools import bagging, stored, tree
 from comite.study.methods import Settings
-from comite.vote import answer, ballot
 
 
 def estimator(method: str, settings: Settings, seed: int) -> Classifier:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from comite.core.vote import answer, ballot
 from comite.pruning.pruners import EPR, GreedySelection, Pruner, SingleBest
 from comite.study.fold import Answers, Fold, Tables
 from comite.study.fold_pools import bagging, stored
 from comite.study.methods import Settings
-from comite.vote import answer, ballot
 
 
 def estimator(method: str, settings: Settings, seed: int) -> Pruner:

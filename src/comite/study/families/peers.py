@@ -7,11 +7,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from comite.arrays import Floats, Ints
-from comite.base import Classifier
-from comite.rows import Rows
-from comite.scaling import Indicators
-from comite.vote import settle
+from comite.core.arrays import Floats, Ints
+from comite.core.base import Classifier
+from comite.core.rows import Rows
+from comite.core.scaling import Indicators
+from comite.core.vote import settle
 
 PEERS = {
     "random-forest-500": lambda seed: RandomForestClassifier(500, random_state=seed),

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from comite.arrays import blocks
+from comite.core.arrays import blocks
+from comite.core.members import Joined
 from comite.errors import ComiteError
-from comite.members import Joined
 from comite.selection import others
 from comite.selection.competence_cut import CompetenceCut
 from comite.selection.groups import Group, Space

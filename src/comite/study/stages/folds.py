@@ -23,7 +23,7 @@ def jobs(params: Params) -> Iterator[Job]:
 def _write(study: str, base: str, settings: dict[str, int], _results: list) -> Outputs:
     import pandas as pd
 
-    from comite.seeds import stratified_folds
+    from comite.core.seeds import stratified_folds
 
     repeats, folds, seed = settings["repeats"], settings["folds"], settings["seed"]
     labels = read_parquet(project.normalised(base), [LABEL])[LABEL].cat.codes.to_numpy()

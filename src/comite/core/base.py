@@ -11,11 +11,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 
-from comite.arrays import Array, Bools, Floats, Ints, blocks
-from comite.members import Members
-from comite.rows import Rows, Schema, encode_labels
-from comite.threads import in_threads
-from comite.vote import Ballot, answer, ballot
+from comite.core.arrays import Array, Bools, Floats, Ints, blocks
+from comite.core.members import Members
+from comite.core.rows import Rows, Schema, encode_labels
+from comite.core.threads import in_threads
+from comite.core.vote import Ballot, answer, ballot
 
 
 class Classifier(ClassifierMixin, BaseEstimator):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from comite.arrays import Bools, Ints
+from comite.core.arrays import Bools, Ints
 
 
 def oracle(hits: Bools) -> float:

@@ -6,8 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from comite.arrays import Floats, Ints
-from comite.rows import Rows
+from comite.core.arrays import Floats, Ints
+from comite.core.rows import Rows
 
 
 class Members(Protocol):

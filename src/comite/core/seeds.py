@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from comite.arrays import Array, Ints
+from comite.core.arrays import Array, Ints
 
 RandomState: TypeAlias = int | np.random.RandomState | None
 

@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
-from comite.arrays import Array, Floats, Ints
+from comite.core.arrays import Array, Floats, Ints
 
 UNSEEN = -1.0
 """The code of a category that `fit` did not see."""

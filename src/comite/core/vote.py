@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from comite.arrays import Floats, Ints
-from comite.kernels import kernel
+from comite.core.arrays import Floats, Ints
+from comite.core.kernels import kernel
 
 FUSIONS = ("vote", "mean", "product", "max", "median")
 

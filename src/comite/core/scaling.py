@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from comite.arrays import Floats, Ints
-from comite.kernels import kernel
-from comite.rows import Rows
+from comite.core.arrays import Floats, Ints
+from comite.core.kernels import kernel
+from comite.core.rows import Rows
 
 _FAR = 1e100  # squares of anything within it stay finite
 _MOST_INDICATORS = 64  # for one nominal feature

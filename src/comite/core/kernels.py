@@ -50,7 +50,7 @@ def _compile(function: Callable[..., Any], **options: Any) -> Any:
 @cache
 def _cache_folder(package: Path) -> Path:
     sources = (path.read_bytes() for path in sorted(package.glob("*.py")))
-    compiled = b"".join(source for source in sources if b"from comite.kernels import" in source)
+    compiled = b"".join(source for source in sources if b"from comite.core.kernels import" in source)
     digest = hashlib.sha256(compiled + Path(__file__).read_bytes()).hexdigest()[:16]
     root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("comite")
     return Path(root, f"{package.name}-{digest}")
