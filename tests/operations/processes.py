@@ -1,6 +1,7 @@
 """Real processes for tests: started, awaited and ended."""
 
 import os
+import signal
 import socket
 import subprocess
 import sysconfig
@@ -55,6 +56,7 @@ def running(folder: Path, log: Path, *command: object, **settings: str) -> Itera
             stdout=output,
             stderr=output,
             start_new_session=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's & ignores it
         )
     try:
         yield process

@@ -2,6 +2,7 @@ import sys
 
 import pytest
 
+from comite.cli.markdown import show
 from comite.errors import ComiteError
 from comite.operations.schedule import timetable
 from comite.operations.telemetry import TELEMETRY_OFF
@@ -39,6 +40,12 @@ def test_errors_are_plain_text(tmp_path):
     assert sh(folder, "comite", "run", status=1).startswith(f"Error: There is no dvc.yaml in {folder} or")
     (tmp_path / "file").touch()
     assert sh(tmp_path, "comite", "init", "file/study", status=1).startswith("Error: [Errno 20] Not a dir")
+
+
+def test_a_narrow_terminal_loses_no_digit(monkeypatch, capsys):
+    monkeypatch.setenv("COLUMNS", "40")
+    show("\n".join(f"|{cell * 8}" for cell in ("a|", "-|", "77.77|")))
+    assert capsys.readouterr().out.count("7") == 32
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ def test_a_push_that_loses_a_race_is_undone_and_the_next_run_catches_up(team):
     with pytest.raises(ComiteError, match=r"Commit count\.sh first"):
         sharing.push_results(root)
     commit(root)
-    sh(root, "git", "push")
+    sharing.push_results(root)
     with pytest.raises(ConnectionError, match="git push failed"):
         sharing.push_results(clone)
     assert sharing.pull_commits(clone)

@@ -121,6 +121,10 @@ def test_prefect_yaml_runs_the_study_in_a_work_pool(tmp_path):
         sh(root, "prefect", "work-pool", "create", "comite", "--type", "process", **joined)
         sh(root, "prefect", "--no-prompt", "deploy", "--all", **joined)
         sh(root, "prefect", "deployment", "run", "comite/nightly", **joined)
-        sh(tmp_path, "prefect", "worker", "start", "--pool", "comite", "--run-once", **joined)
+        command = ("prefect", "worker", "start", "--pool", "comite")
+        with running(tmp_path, tmp_path / "worker.log", *command, **joined) as worker:
+            wait_until(lambda: runs(server.port, "Completed", "Failed", "Crashed"))
+            worker.terminate()
+            worker.wait(60)
         assert len(runs(server.port, "Completed")) == 1
     assert "46 lines" in (root / "reports/summary.md").read_text()

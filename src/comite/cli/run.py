@@ -11,9 +11,7 @@ def run(
     scheduler: Scheduler = None,
 ) -> None:
     """Compute what is out of date, and show the results."""
-    from rich.console import Console
-    from rich.markdown import Markdown
-
+    from comite.cli.markdown import show
     from comite.operations.launch import run_once
     from comite.report.summary import results
     from comite.study.project import find_root
@@ -23,5 +21,5 @@ def run(
     if not run_once(root, force):
         print("Everything is up to date.")
     print()
-    Console().print(Markdown(results(root)))
+    show(results(root))
     print(f"\nThe report is {root / 'reports' / 'index.html'}")

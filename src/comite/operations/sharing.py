@@ -65,16 +65,16 @@ def push_results(root: Path) -> None:
     ours = _changed(root, [*_results(root), *pointers, ".dvc/config"])
     if uncommitted := sorted(set(_changed(root, inputs)) - set(ours)):
         raise ComiteError(f"The results come from uncommitted files. Commit {', '.join(uncommitted)} first.")
-    if not ours:
-        return
-    git(root, "add", "--", *ours)
-    git(root, "commit", "--message", "Update the results", "--", *ours)
-    if upstream := _upstream(root):
+    if ours:
+        git(root, "add", "--", *ours)
+        git(root, "commit", "--message", "Update the results", "--", *ours)
+    if (upstream := _upstream(root)) and git(root, "rev-list", "@{upstream}..HEAD"):
         try:
             git(root, "push", upstream[0], f"HEAD:{upstream[1]}", fault=ConnectionError)
         except BaseException:
-            git(root, "reset", "--quiet", "--soft", "HEAD~")  # or the next pull could not fast-forward
-            git(root, "reset", "--quiet", "--", *ours)
+            if ours:
+                git(root, "reset", "--quiet", "--soft", "HEAD~")  # or the next pull could not fast-forward
+                git(root, "reset", "--quiet", "--", *ours)
             raise
 
 
