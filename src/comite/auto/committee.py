@@ -1,10 +1,8 @@
 """The committee to try first on any table."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from comite.auto.calibration import fit_sharpness, softmax
 from comite.auto.candidates import Course, stratified_order
@@ -14,7 +12,7 @@ from comite.core.arrays import Floats, Ints
 from comite.core.base import Committee, Explanation
 from comite.core.rows import Rows
 from comite.core.seeds import RandomState, spawn
-from comite.core.threads import in_threads
+from comite.core.threads import in_threads, one_blas_thread
 from comite.core.vote import Ballot, answer, ballot, settle
 from comite.pools.pool import Lesson
 from comite.selection.neighbours import Index
@@ -71,7 +69,7 @@ class AutoCommittee(Committee):
         order = stratified_order(y, shuffle)
         course = Course.of(Lesson(rows[order], y[order], self.classes_))
         # These matrices are too small to gain from BLAS's threads, whose number would change the last bits.
-        with _libraries().limit(limits=1, user_api="blas"):
+        with one_blas_thread():
             trained = in_threads(
                 lambda trainer: list(trainer(course, seed)),
                 course.trainers(),
@@ -110,8 +108,3 @@ class AutoCommittee(Committee):
         return min(
             2048, max(16, 2**22 // len(self.classes_) // 100)
         )  # a forest answers for each of its trees
-
-
-@cache
-def _libraries() -> ThreadpoolController:
-    return ThreadpoolController()

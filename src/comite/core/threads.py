@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any, TypeVar
 
 from joblib import effective_n_jobs
+from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -18,8 +21,19 @@ def in_threads(
     n_threads = 1 if len(items) < 2 else effective_n_jobs(n_jobs)
     if n_threads == 1:
         return _collect(map(function, items), len(items), progress)
-    with ThreadPoolExecutor(n_threads) as executor:  # joblib's own threads poll, which costs 10 ms a call
+    # joblib's own threads poll, which costs 10 ms a call.
+    with one_blas_thread(), ThreadPoolExecutor(n_threads) as executor:
         return _collect(executor.map(function, items), len(items), progress)
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """BLAS's own threads would fight ours for the cores."""
+    return _libraries().limit(limits=1, user_api="blas")
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def _collect(results: Iterable[Result], total: int, progress: str | None) -> list[Result]:
