@@ -34,7 +34,7 @@ def large_table() -> pd.DataFrame:
     return pd.DataFrame(numbers | {f"w{n}": rng.choice(["red", "green", "blue"], ROWS) for n in range(6)})
 
 
-def main(folder: Path) -> None:
+def measure(folder: Path) -> None:
     specs = {name: spec for name, spec in load_params(ROOT).ingest.items() if isinstance(spec, TableSpec)}
     bases = timed(
         f"read {len(specs)} bundled bases", lambda: {n: load_base(s, ROOT) for n, s in specs.items()}
@@ -53,6 +53,6 @@ def main(folder: Path) -> None:
     timed("validate it", validate, found.base, folder / "large.yaml", "large")
 
 
-if __name__ == "__main__":
+def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+        measure(Path(scratch))

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import yaml
 
@@ -51,6 +52,19 @@ def test_new_rows_take_the_bases_columns_types_and_spelling(base, tmp_path):
     assert rows.iloc[0].to_dict() == {"class (attribute)": "first", "zone": "2", "size": 7}
     assert list(rows.zone.cat.categories) == ["1", "2", "9"]
     assert table.frame.note.tolist() == ["007", "008"]
+
+
+@pytest.mark.parametrize("name", ["new.csv", "new.xlsx", "new.parquet"])
+def test_other_columns_of_new_rows_stay_as_written(base, tmp_path, name):
+    other = {"id": ["aB1x", "Ab1X", "NA"], "dose": [1.5, 2.25, 0.125]}
+    rows = pd.DataFrame({"size": [1, 2, 3], "zone": [1, 2, 1], "class": "first", **other})
+    write_as = {".csv": rows.to_csv, ".xlsx": rows.to_excel, ".parquet": rows.to_parquet}
+    write_as[Path(name).suffix](tmp_path / name, index=False)
+    table, _ = read_like(tmp_path / name, base, Reading())
+    assert table.frame[["id", "dose"]].to_dict("list") == {
+        "id": other["id"],
+        "dose": ["1.5", "2.25", "0.125"],
+    }
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,7 @@ class AutoCommittee(Committee):
         order = stratified_order(y, shuffle)
         course = Course.of(Lesson(rows[order], y[order], self.classes_))
         # These matrices are too small to gain from BLAS's threads, whose number would change the last bits.
-        with one_blas_thread():
+        with one_blas_thread:
             trained = in_threads(
                 lambda trainer: list(trainer(course, seed)),
                 course.trainers(),
@@ -105,6 +105,4 @@ class AutoCommittee(Committee):
         return settle(softmax(self.sharpness_ * np.log(mixture + _DOUBT)))
 
     def _block_size(self) -> int:
-        return min(
-            2048, max(16, 2**22 // len(self.classes_) // 100)
-        )  # a forest answers for each of its trees
+        return min(2048, max(16, 2**22 // len(self.classes_) // 100))  # a forest answers for each tree

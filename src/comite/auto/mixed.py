@@ -10,6 +10,7 @@ from comite.auto.candidates import Candidate, Course
 from comite.auto.points import Axes
 from comite.core.arrays import Floats, Ints
 from comite.core.rows import Rows
+from comite.core.threads import one_blas_thread
 
 GRID = 2.0**-26  # far coarser than a matrix product's rounding, which depends on the batch
 
@@ -47,9 +48,9 @@ class Mixed:
 
     def probabilities(self, rows: Rows) -> Floats:
         points = self.axes(rows)
-        answers = [
-            each.calibrated(each.score(points if each.takes_points else rows)) for each in self.members
-        ]
+        with one_blas_thread:
+            scores = [each.score(points if each.takes_points else rows) for each in self.members]
+        answers = [each.calibrated(own) for each, own in zip(self.members, scores, strict=True)]
         return np.stack(answers, axis=1)
 
     def take(self, members: Ints) -> "Mixed":

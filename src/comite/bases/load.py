@@ -46,7 +46,7 @@ def read_like(path: Path, base: pd.DataFrame, reading: Reading) -> tuple[Table, 
     """New rows for a base: the file's whole table, and the base's attributes drawn from it.
 
     Columns are matched by name and take the base's types. Nominal values take the base's spelling, and
-    unseen ones become further categories. The file's other columns stay as words.
+    unseen ones become further categories. The file's other columns, such as ids, stay as they were written.
     """
     attributes = base.drop(columns=LABEL, errors="ignore")
     nominal = attributes.select_dtypes("category")
@@ -62,10 +62,10 @@ def read_like(path: Path, base: pd.DataFrame, reading: Reading) -> tuple[Table, 
         sources.update({name: find_column(wanted, columns) for name, wanted in written.items()})
         numeric = {sources[name] for name in attributes.select_dtypes("number")}
         return reading.model_copy(
-            update={"numeric": tuple(numeric), "nominal": tuple(set(columns) - numeric)}
+            update={"numeric": tuple(numeric), "nominal": tuple(set(sources.values()) - numeric)}
         )
 
-    table = read(path, reading, with_types)
+    table = read(path, reading, with_types, only_named=True)
     matched = {name: _spell_like(table.frame[sources[name]], column) for name, column in attributes.items()}
     return table, pd.DataFrame(matched).reset_index(drop=True)
 

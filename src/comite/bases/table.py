@@ -13,6 +13,7 @@ from comite.bases import cells, typed
 from comite.bases.columns import find_column, fold, read_columns, read_words
 from comite.bases.grid import sheet_grid, text_grid
 from comite.bases.layout import find_table, unique_names
+from comite.bases.numbers import as_word, without_mark
 from comite.bases.spec import Reading
 from comite.errors import ComiteError
 
@@ -37,8 +38,16 @@ def read_table(path: str | PathLike[str], **options: Any) -> pd.DataFrame:
     return table.frame.reset_index(drop=True)
 
 
-def read(path: Path, reading: Reading, adapt: Callable[[list[str]], Reading] | None = None) -> Table:
-    """`adapt` revises the options once the columns' names are known."""
+def read(
+    path: Path,
+    reading: Reading,
+    adapt: Callable[[list[str]], Reading] | None = None,
+    only_named: bool = False,
+) -> Table:
+    """`adapt` revises the options once the columns' names are known.
+
+    With `only_named`, text that they call neither nominal nor numeric stays exactly as it was written.
+    """
     notes: list[str] = []
     sheet = separator = declared = None
     if cells.signature(path) == b"PAR1":
@@ -67,10 +76,13 @@ def read(path: Path, reading: Reading, adapt: Callable[[list[str]], Reading] | N
             raise ComiteError(f"{len(reading.names)} names are given for {frame.shape[1]} columns.")
         frame.columns = unique_names(reading.names, notes)
     reading = _with_exact_names(adapt(list(frame)) if adapt else reading, list(frame))
+    named = {*reading.nominal, *reading.numeric}
+    verbatim = [name for name in frame if only_named and name not in named]
     if declared is None:
-        columns = read_columns(frame, reading, separator == ",", notes)
+        columns = read_columns(frame.drop(columns=verbatim), reading, separator == ",", notes)
     else:
-        columns = {name: _redeclare(column, reading, notes) for name, column in frame.items()}
+        columns = {name: _redeclare(frame[name], reading, notes) for name in frame if name not in verbatim}
+    columns = {name: columns[name] if name in columns else _as_written(frame[name]) for name in frame}
     return Table(pd.DataFrame(columns), notes, sheet)
 
 
@@ -80,6 +92,12 @@ def _with_exact_names(reading: Reading, columns: list[str]) -> Reading:
         for key in ("nominal", "numeric")
     }
     return reading.model_copy(update=exact)
+
+
+def _as_written(column: pd.Series) -> pd.Series:
+    text = column.map(without_mark, na_action="ignore") if column.dtype == float else column
+    text = text.astype("str").replace("", None)
+    return text.mask(stored := text.str.contains("e-"), text[stored].map(as_word))  # a workbook's fractions
 
 
 def _redeclare(column: pd.Series, reading: Reading, notes: list[str]) -> pd.Series:

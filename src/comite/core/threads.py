@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
-from functools import cache
-from typing import Any, TypeVar
+from functools import cached_property
+from threading import Lock
+from typing import TypeVar
 
 from joblib import effective_n_jobs
 from threadpoolctl import ThreadpoolController
@@ -22,18 +22,37 @@ def in_threads(
     if n_threads == 1:
         return _collect(map(function, items), len(items), progress)
     # joblib's own threads poll, which costs 10 ms a call.
-    with one_blas_thread(), ThreadPoolExecutor(n_threads) as executor:
+    with one_blas_thread, ThreadPoolExecutor(n_threads) as executor:
         return _collect(executor.map(function, items), len(items), progress)
 
 
-def one_blas_thread() -> AbstractContextManager[Any]:
-    """BLAS's own threads would fight ours for the cores."""
-    return _libraries().limit(limits=1, user_api="blas")
+class _OneBlasThread:
+    """Our products are too small for BLAS's threads, which slow them up to twentyfold on a busy machine.
+
+    The limit is the whole process's, so the first thread to enter sets it, and the last to leave lifts it.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._inside = Lock(), 0
+
+    @cached_property
+    def _blas(self) -> ThreadpoolController:
+        return ThreadpoolController().select(user_api="blas")
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._inside:
+                self._limit = self._blas.limit(limits=1)
+            self._inside += 1
+
+    def __exit__(self, *_error: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if not self._inside:
+                self._limit.restore_original_limits()
 
 
-@cache
-def _libraries() -> ThreadpoolController:
-    return ThreadpoolController()
+one_blas_thread = _OneBlasThread()
 
 
 def _collect(results: Iterable[Result], total: int, progress: str | None) -> list[Result]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from comite.core.arrays import Bools, Floats, Ints, blocks
 from comite.core.kernels import inline, kernel
+from comite.core.threads import one_blas_thread
 from comite.pruning.measures import Measure, cg
 
 
@@ -139,7 +140,8 @@ def _both(marks: Bools) -> Floats:
     for block in blocks(len(marks), 4096):
         part = marks[block]
         numbers = part[part.any(axis=1)].astype(np.float32)
-        both += numbers.T @ numbers
+        with one_blas_thread:
+            both += numbers.T @ numbers
     return both
 
 

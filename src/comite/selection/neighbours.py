@@ -8,6 +8,7 @@ import numpy as np
 
 from comite.core.arrays import Array, Floats, Ints, blocks
 from comite.core.kernels import helper, inline, kernel
+from comite.core.threads import one_blas_thread
 
 _LANES = 64
 _QUERIES, _ROWS = 128, 24 * _LANES  # a block of bounds fits in the processor's second cache
@@ -65,11 +66,12 @@ class Index:
         space = self.points, self.widths, self.stretch, self.manhattan
         embedded = _embed(queries, self.centre, self.widths)
         buffer = np.empty(min(len(queries), _QUERIES) * self.blocks[0].shape[1], np.float32)
-        for part in blocks(len(queries), _QUERIES):
-            asked, size = (queries[part], own[part], found[part], squares[part]), part.stop - part.start
-            for i, columns in enumerate(self.blocks):
-                bounds = buffer[: size * columns.shape[1]].reshape(size, -1)
-                _search(np.matmul(embedded[part], columns, out=bounds), i * _ROWS, space, *asked)
+        with one_blas_thread:
+            for part in blocks(len(queries), _QUERIES):
+                asked, size = (queries[part], own[part], found[part], squares[part]), part.stop - part.start
+                for i, columns in enumerate(self.blocks):
+                    bounds = buffer[: size * columns.shape[1]].reshape(size, -1)
+                    _search(np.matmul(embedded[part], columns, out=bounds), i * _ROWS, space, *asked)
         return found, squares
 
 
