@@ -1,5 +1,6 @@
 """Worker processes on this machine."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -28,6 +29,7 @@ class LocalWorkers:
         self._threads = ThreadPoolExecutor(count)
         # A fork inherits the stage's imports, which take seconds. It is not safe on other systems.
         context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        gc.freeze()  # or each worker's collector would touch, and so copy, every inherited page
         for _ in range(count):
             ours, theirs = context.Pipe()
             context.Process(target=_serve, args=(theirs,), daemon=True).start()
