@@ -125,7 +125,8 @@ class Committee(Classifier):
         )
 
     def _block_size(self) -> int:
-        return min(8192, max(16, 2**22 // (len(self.members_) * len(self.classes_))))
+        # Small blocks stay in the processor's cache.
+        return min(1024, max(16, 2**22 // (len(self.members_) * len(self.classes_))))
 
 
 def check_count(name: str, value: Any, least: int = 1) -> int:

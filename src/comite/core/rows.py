@@ -32,8 +32,9 @@ class Rows:
     def __getitem__(self, index: Ints | slice) -> "Rows":
         if self.positions is None:
             return Rows(self.values[index], self.n_categories, self.source, index)
-        positions = np.arange(len(self.source))[self.positions][index]
-        return Rows(self.values[index], self.n_categories, self.source, positions)
+        own = self.positions
+        positions = np.arange(*own.indices(len(self.source))) if isinstance(own, slice) else own
+        return Rows(self.values[index], self.n_categories, self.source, positions[index])
 
     def copy_of(self, index: Ints) -> "Rows":
         """Rows to keep in a model: they hold on to no other row, and the caller's later edits miss them."""

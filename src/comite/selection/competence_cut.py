@@ -71,7 +71,7 @@ def _static(size: int, region: Region, ranking: Ints) -> Ints:
 
 
 def _checked(cut: Cut, region: Region, ranking: Ints) -> Ints:
-    sizes = np.asarray(cut(region, ranking))
+    sizes = np.asarray(cut(region, ranking.copy()))
     if sizes.shape not in {(), (len(ranking),)} or not np.all(sizes >= 0):
         raise ValueError("A cut must give one number of members for each query, and no negative one.")
-    return sizes
+    return np.full(len(ranking), np.ceil(np.minimum(sizes, ranking.shape[1])), np.int64)

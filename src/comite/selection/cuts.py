@@ -16,12 +16,13 @@ def rank(competences: Floats) -> Ints:
     return np.argsort(-competences, axis=1, kind="stable")
 
 
-def top(ranking: Ints, sizes: Ints | int) -> Floats:
+@kernel
+def top(ranking: Ints, sizes: Ints) -> Floats:
     """Queries by members: 1 for the first `sizes` of each ranking, else 0."""
     weights = np.empty(ranking.shape)
-    weights[np.arange(len(ranking))[:, None], ranking] = np.arange(ranking.shape[1]) < np.reshape(
-        sizes, (-1, 1)
-    )
+    for q in range(len(ranking)):
+        for position in range(ranking.shape[1]):
+            weights[q, np.uint64(ranking[q, position])] = position < sizes[q]
     return weights
 
 

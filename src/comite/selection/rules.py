@@ -14,6 +14,8 @@ from comite.selection.region import COINCIDENT, Region
 
 Weigh = Callable[[Region, Floats], Floats]
 
+_ROUNDER = 1.5 * 2.0**12  # adding it drops whatever is below 2**-40
+
 
 class Rule(NamedTuple):
     competence: Competence
@@ -53,9 +55,10 @@ class Rule(NamedTuple):
             raise ValueError(
                 f"A competence must give finite numbers, queries by members: {region.answers.shape}."
             )
-        return (
-            (competences * 2.0**40).round() * 2.0**-40 if self.ranks else competences
-        )  # equal but for rounding
+        if self.ranks:  # rounding must not part equal competences
+            competences = competences + _ROUNDER
+            competences -= _ROUNDER
+        return competences
 
 
 def in_proportion(region: Region, competences: Floats) -> Floats:

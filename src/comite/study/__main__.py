@@ -21,6 +21,7 @@ BAD_INPUT, PASSING_FAULT = 2, 1  # exit statuses; only the second is worth a ret
 
 
 def main(name: str) -> int:
+    gc.set_threshold(50_000)  # importing makes many objects and frees few
     if "DVC_STAGE" in os.environ:
         threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
     try:
