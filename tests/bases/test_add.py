@@ -83,8 +83,8 @@ def test_new_data_keeps_edited_expectations_unless_replaced(project):
     add(project, CLEAN)
     with pytest.raises(ComiteError, match="--update"):
         add(project, LONGER)
-    with pytest.raises(ComiteError, match="expected 40 rows, found 50"):
-        add(project, LONGER, update=True)
+    with pytest.raises(ComiteError, match="expected at least 40 rows, found 39"):
+        add(project, CLEAN.rsplit("\n", 2)[0], update=True)
     assert state(project) == before
 
     suite = project / "expectations/my-table.yaml"
@@ -94,12 +94,32 @@ def test_new_data_keeps_edited_expectations_unless_replaced(project):
     assert (suite.read_text(), project.params()["ingest"]["my-table"]["drop"]) == (edited, ["age"])
 
     add(project, LONGER, "My Table.txt", replace=True)
-    assert "rows: 50" in suite.read_text()
-    assert project.params()["ingest"]["my-table"]["drop"] == ["id"]
+    assert "rows: [50, null]" in suite.read_text()
+    assert project.params()["ingest"]["my-table"]["id"] == "id"
     assert sorted(path.name for path in (project / "data/raw/own").glob("my*")) == [
         "my-table.txt",
         "my-table.txt.dvc",
     ]
+
+
+def test_a_table_may_grow_and_the_hint_to_keep_a_column_works(project):
+    add(project, people(400).head(300).assign(id=range(300)).to_csv(index=False))
+    grown = people(400).assign(id=range(400)).to_csv(index=False)
+    add(project, grown, update=True)
+    command = [
+        "add",
+        str(write(project.root, grown, "My Table.csv")),
+        "--target",
+        "outcome",
+        "--study",
+        "tiny",
+    ]
+    told = project.comite(*command, "--replace")
+    assert "again with --replace --keep id" in told
+    assert "Git does not ignore My Table.csv" in told
+    (project / ".gitignore").write_text("/My*\n")
+    told = project.comite(*command, "--replace", "--keep", "id")
+    assert "Kept 'id'" in told and "Git does not" not in told
 
 
 ENTRY = {"file": "a.csv", "target": "no: #1", "drop": ["010", "${x}", "a, b"]}

@@ -33,7 +33,7 @@ def test_a_base_meets_its_draft_with_the_same_result_each_time(tmp_path):
 @pytest.mark.parametrize(
     ("frame", "message"),
     [
-        (BASE.assign(size=[1, 9.5, 1, 1]), "'size': expected finite values of at most 3, found 9.5 (row 2)"),
+        (BASE.assign(size=[1, 9.5, 1, 1]), "'size': expected finite values of at most 9, found 9.5 (row 2)"),
         (BASE.assign(size=[1, 1, -1.0, 1]).rename_axis("code"), "found -1.0 (code 2)"),
         (
             BASE.assign(size=[1, np.nan, 1, 1]),
@@ -41,9 +41,9 @@ def test_a_base_meets_its_draft_with_the_same_result_each_time(tmp_path):
         ),
         (BASE.assign(size=pd.Categorical(list("abcd"))), "'size': expected numeric values, found 'a'"),
         (BASE.assign(**{"a: b": pd.Categorical(["no", "no", "no", "new"])}), "found 'new' (row 4)"),
-        (BASE.assign(**{"class": pd.Categorical(["yes"] * 4)}), "expected 2 rows of '1e3', found 0"),
+        (BASE.assign(**{"class": pd.Categorical(["yes"] * 4)}), "the target: expected at least 2 rows of"),
         (BASE.rename(columns={"size": "width"}), "['size'] absent and ['width'] not listed"),
-        (BASE.head(3), "expected 4 rows, found 3"),
+        (BASE.head(3), "expected at least 4 rows, found 3"),
     ],
 )
 def test_a_failure_names_base_column_and_values(tmp_path, frame, message):
@@ -51,6 +51,15 @@ def test_a_failure_names_base_column_and_values(tmp_path, frame, message):
     assert not result["success"]
     assert failure_message(result).startswith("The base demo ")
     assert message in failure_message(result)
+
+
+@pytest.mark.parametrize(("unit", "success"), [(1, True), (1000, False), (0.001, False)])
+def test_a_draft_allows_growth_but_not_other_units(tmp_path, unit, success):
+    rng = np.random.default_rng(0)
+    grown = pd.DataFrame({"pay": rng.lognormal(8, 0.6, 1200), "class": pd.Categorical(["a", "b"] * 600)})
+    grown.loc[::30, "pay"] = np.nan
+    suite = draft_suite(grown.head(300))
+    assert check(tmp_path, grown.assign(pay=grown["pay"] * unit), suite)["success"] is success
 
 
 def test_an_open_suite_lets_columns_change(tmp_path):

@@ -36,7 +36,7 @@ def look(folder, table, keep=(), **options):
 )
 def test_suspect_columns_are_left_out_and_named(tmp_path, name, values, reason):
     found = look(tmp_path, TABLE.assign(**{name: values}))
-    assert found.spec.drop == (name,)
+    assert (found.spec.id, found.spec.drop) in ((name, ()), (None, (name,)))
     assert name not in found.base
     assert f"Left out {name!r}: {reason}" in found.summary()
 
@@ -94,3 +94,12 @@ def test_many_numbered_classes_are_taken_when_declared_up_to_the_limit(tmp_path,
     monkeypatch.setattr(limits, "CLASSES", 39)
     with pytest.raises(ComiteError, match="40 classes"):
         look(tmp_path, table, nominal=["outcome"])
+
+
+def test_the_one_identifier_names_the_rows(tmp_path):
+    names = [f"Person {n}" for n in range(ROWS)]
+    assert look(tmp_path, TABLE.assign(who=names)).base.index.tolist() == names
+    found = look(tmp_path, TABLE.assign(who=names, Código=range(ROWS)))
+    assert (found.spec.id, found.spec.drop) == ("Código", ("who",))
+    assert look(tmp_path, TABLE.assign(who=names, n=range(ROWS))).spec.id is None
+    assert "who" in look(tmp_path, TABLE.assign(who=names), keep=["who"], id="who").base

@@ -55,10 +55,8 @@ def validate(frame: pd.DataFrame, suite_path: Path, base: str) -> dict[str, Any]
 
 def failure_message(result: dict[str, Any]) -> str:
     failed = [check for check in result["checks"] if not check["success"]]
-    lines = [
-        f"  {'table' if c['column'] is None else 'column ' + repr(c['column'])}: {c['detail']}"
-        for c in failed
-    ]
+    places = {None: "table", LABEL: "the target"}
+    lines = [f"  {places.get(c['column']) or 'column ' + repr(c['column'])}: {c['detail']}" for c in failed]
     more = [f"  and {len(lines) - 20} more"] if len(lines) > 20 else []
     base = result["base"]
     return "\n".join([f"The base {base} does not meet expectations/{base}.yaml:", *lines[:20], *more])
@@ -132,11 +130,13 @@ def _column_checks(name: str, column: pd.Series, attribute: Attribute) -> Iterat
     typed = gxe.ExpectColumnValuesToBeOfType(column=name, type_=_TYPES[attribute.type])
     yield Check(typed, name, f"{attribute.type} values", lambda: _offenders(column, column.notna()))
     # Ranges and sets pass over NaN, so it has a check of its own. Half a row keeps rounding out of it.
-    share = max(0, 1 - (attribute.missing + 0.5) / len(column))
+    is_share = 0 < attribute.missing < 1
+    gaps = int(attribute.missing * len(column) if is_share else min(attribute.missing, sys.maxsize))
+    share = max(0, 1 - (gaps + 0.5) / len(column))
     yield Check(
         gxe.ExpectColumnProportionOfNonNullValuesToBeBetween(column=name, min_value=share),
         name,
-        f"at most {attribute.missing} missing cells",
+        f"at most {gaps} missing cells",
         lambda: _offenders(column, column.isna()),
     )
     if attribute.values is not None:
@@ -160,6 +160,10 @@ def _column_checks(name: str, column: pd.Series, attribute: Attribute) -> Iterat
             f"finite values of at most {attribute.range[1]:.15g}",
             lambda: _offenders(column, column > most),
         )
+        if attribute.median:
+            least, most = _finite(attribute.median)
+            median = gxe.ExpectColumnMedianToBeBetween(column=name, min_value=least, max_value=most)
+            yield Check(median, name, f"a median of {_span(*attribute.median)}", column.median)
 
 
 def _count_checks(tally: pd.DataFrame, suite: Suite) -> Iterator[Check]:
@@ -176,6 +180,8 @@ def _finite(bounds: tuple[float, float]) -> tuple[float, float]:
 
 
 def _span(least: float, most: float) -> str:
+    if most > sys.float_info.max:
+        return f"at least {least:.15g}"
     return f"{least:.15g}" if least == most else f"{least:.15g} to {most:.15g}"
 
 

@@ -1,5 +1,6 @@
 """Whether a user's table can be learnt from, and an account of how it was understood."""
 
+import shlex
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +15,7 @@ from comite.bases.load import read_labelled, to_base
 from comite.bases.numbers import MARKS, to_numbers
 from comite.bases.spec import LABEL, TableSpec
 from comite.bases.suite import class_counts
-from comite.bases.suspects import objection, settles
+from comite.bases.suspects import objection, row_names, settles
 from comite.errors import ComiteError
 
 _MOST_NUMBERED_CLASSES = 30
@@ -64,23 +65,29 @@ def review(spec: TableSpec, folds: int, keep: Collection[str] = (), accepted: Co
     rows = table.frame[table.frame[target].notna()]
     labels = rows[target].astype("category")
     drop = [name for name in exact(spec.drop) if name not in kept]
-    if set(kept) & set(exact(spec.drop)):  # they were read as words, to no purpose now
-        return review(spec.model_copy(update={"drop": tuple(drop)}), folds, keep, accepted)
+    key = find_column(spec.id, columns) if spec.id else None
+    if set(kept) & {key, *exact(spec.drop)}:  # they were read as words, to no purpose now
+        freed = {"drop": tuple(drop), "id": None if key in kept else key}
+        return review(spec.model_copy(update=freed), folds, keep, accepted)
+    identifiers = []
     notes += [f"Left out {name!r}, as told." for name in drop]
-    for name, column in rows.drop(
-        columns=[target, *drop, *exact([spec.id] if spec.id else [])], errors="ignore"
-    ).items():
+    for name, column in rows.drop(columns=[target, *drop, *filter(None, [key])], errors="ignore").items():
         reason = objection(column, labels)
         if reason and (name not in (*kept, *accepted) or not column.count()):
             drop.append(name)
-            notes.append(f"Left out {name!r}: {reason}." + " --keep would use it." * bool(column.count()))
+            identifiers += [name] * (reason.startswith("an identifier") and name != LABEL)
+            hint = f" To use it, add the file again with --replace --keep {shlex.quote(str(name))}"
+            notes.append(f"Left out {name!r}: {reason}." + hint * bool(column.count()))
             continue
         _check_finite(column)
         if reason:
             notes.append(f"Kept {name!r}, though it looks like {reason}.")
         elif settles(column, labels):
             notes.append(f"{name!r} alone gives every label. If it is known only afterwards, --drop it.")
-    spec = spec.model_copy(update={"target": target, "drop": tuple(drop), "sheet": table.sheet})
+    if not key and (key := row_names(rows[identifiers])):
+        drop.remove(key)
+        notes.append(f"Rows go by their {key!r} in messages and explanations.")
+    spec = spec.model_copy(update={"target": target, "id": key, "drop": tuple(drop), "sheet": table.sheet})
     base = to_base(table.frame, spec)
     if base.shape[1] == 1:
         raise ComiteError(" ".join(["No column is left to learn from.", *notes]))

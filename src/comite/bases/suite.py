@@ -1,6 +1,7 @@
 """A base's expectations as people read and edit them: `expectations/<base>.yaml`."""
 
 import math
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -11,7 +12,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
-    NonNegativeInt,
+    NonNegativeFloat,
     ValidationError,
     model_validator,
 )
@@ -21,7 +22,8 @@ from comite.errors import ComiteError
 
 _PREAMBLE = """\
 # What this base must look like before a study uses it. Edit freely.
-# A count is a number or [least, most]. null leaves a bound open. `missing` is the most cells allowed.
+# A count is a number or [least, most]. null leaves a bound open.
+# `missing` is the most cells allowed or, below 1, their share.
 """
 
 
@@ -44,13 +46,14 @@ class Attribute(BaseModel):
 
     type: Literal["numeric", "nominal"]
     range: Bounds = (-math.inf, math.inf)
+    median: Bounds | None = None
     values: list[str] | None = None
-    missing: NonNegativeInt = 0
+    missing: NonNegativeFloat = 0  # cells or, below 1, their share
 
     @model_validator(mode="after")
     def _fits_type(self) -> Self:
-        if (wrong := "values" if self.type == "numeric" else "range") in self.model_fields_set:
-            raise ValueError(f"a {self.type} attribute has no {wrong}")
+        if wrong := self.model_fields_set & ({"values"} if self.type == "numeric" else {"range", "median"}):
+            raise ValueError(f"a {self.type} attribute has no {min(wrong)}")
         return self
 
 
@@ -77,9 +80,11 @@ def load_suite(path: Path) -> Suite:
 
 
 def draft_suite(base: pd.DataFrame) -> str:
-    """The text of a suite that the base just meets, one line an attribute."""
+    """The text of a suite that the base meets, and still will as it grows. One line an attribute."""
     attributes = {name: _describe(column) for name, column in base.drop(columns=LABEL).items()}
-    suite = {"rows": len(base), "classes": class_counts(base), "attributes": attributes}
+    # A few labels may be corrected later.
+    classes = _OneLine({label: [math.ceil(0.9 * n), None] for label, n in class_counts(base).items()})
+    suite = {"rows": [len(base), None], "classes": classes, "attributes": attributes}
     return _PREAMBLE + yaml.dump(
         suite, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=math.inf, default_flow_style=None
     )
@@ -106,10 +111,20 @@ def _describe(column: pd.Series) -> _OneLine:
     if isinstance(column.dtype, pd.CategoricalDtype):
         about = _OneLine(type="nominal", values=list(column.cat.categories))
     else:
-        bounds = [float(column.min()), float(column.max())]
-        about = _OneLine(
-            type="numeric", range=[int(b) if b.is_integer() and abs(b) < 1e15 else b for b in bounds]
-        )
-    if missing := int(column.isna().sum()):
-        about["missing"] = missing
+        least, most = float(column.min()), float(column.max())
+        room = 2 * (most - least or abs(most) or 1)
+        # New rows bring new extremes, so the range is wide. Other units show in the median.
+        wide = [max(least - room, 0 if least >= 0 else -math.inf), most + room]
+        middle = column.quantile([0.05, 0.95], interpolation="nearest")
+        about = _OneLine(type="numeric", range=_outwards(*wide), median=_outwards(*middle))
+    about["missing"] = min(round(2 * float(column.isna().mean()) + 0.05, 2), 0.99)
+    if column.isna().mean() > about["missing"]:
+        about["missing"] = 2 * len(column)
     return about
+
+
+def _outwards(least: float, most: float) -> list[float]:
+    """Rounded to three digits, away from each other."""
+    ends = ((least, ROUND_FLOOR), (most, ROUND_CEILING))
+    bounds = [float(Context(3, rounding).create_decimal(str(end))) for end, rounding in ends]
+    return [int(bound) if bound.is_integer() and abs(bound) < 1e15 else bound for bound in bounds]

@@ -35,6 +35,14 @@ def objection(column: pd.Series, labels: pd.Series) -> str | None:
     return None
 
 
+def row_names(identifiers: pd.DataFrame) -> str | None:
+    """The one column that tells every row apart or, among several, the one that is named as a key."""
+    whole = [str(name) for name, column in identifiers.items() if column.is_unique and not column.hasnans]
+    if len(whole) > 1:
+        whole = [name for name in whole if _ID_NAME.search(name) or _KEY_NAME.search(name)]
+    return whole[0] if len(whole) == 1 else None
+
+
 def settles(column: pd.Series, labels: pd.Series) -> bool:
     """Whether one column alone gives every label, as one that the label was computed from would."""
     if column.count() < 0.5 * len(column):

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from comite.bases.spec import BASE_NAME, TableSpec
 from comite.bases.suite import draft_suite, load_suite
 from comite.errors import ComiteError
 from comite.operations.editing import with_base
+from comite.operations.git import git
 from comite.operations.stages import dvc_repo
 from comite.study.params import Params, hint, load_params
 from comite.study.project import PARAMS
@@ -78,6 +79,11 @@ def add_table(
     _store(root, file, copy, before, texts)
     if not params.folds[study].enabled:
         found.notes.append(f"The study {study} is off: set folds.{study}.enabled to true in {PARAMS}.")
+    with suppress(ComiteError):  # Git refuses a path outside its tree
+        if git(root, "ls-files", "--cached", "--others", "--exclude-standard", "--", str(file.resolve())):
+            found.notes.append(
+                f"Git does not ignore {file.name}. If it is private, move it out of the project."
+            )
     return base, found
 
 
