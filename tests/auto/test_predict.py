@@ -6,12 +6,15 @@ from contextlib import chdir
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from typer.testing import CliRunner
 
 from comite import AutoCommittee
+from comite.bases.suite import Suite, draft_suite
 from comite.cli import app
 from comite.errors import ComiteError
 from comite.study.hashes import file_hash
+from comite.study.predict_checks import unusual_cells
 from tests.pipeline.projects import make_project
 
 NEW = "name,x,y,colour\nAna,2.5,2.0,red\nJoão,-2.5,-2.0,blue\nRui,0.1,,green\n"
@@ -96,7 +99,7 @@ def test_columns_are_matched_by_name_however_the_file_was_saved(project):
     ("method", "words"),
     [
         ("auto", ["of 17 members were chosen", "random forest", "competence", "neighbours"]),
-        ("proposed", ["of 6 members were chosen", "competence", "neighbours"]),
+        ("proposed", ["of 6 members were chosen", "competence", "by position", "this row", "-2.5"]),
         ("epr-cg", ["members were chosen", "vote"]),
         ("c45", ["no members"]),
     ],
@@ -110,7 +113,9 @@ def test_a_row_is_explained(project, method, words):
 
 def test_unusual_values_are_answered_and_marked(project):
     (project / "new.csv").write_text("x,y,colour\n5000,1,pink\n1,1,red\n,1,red\n")
-    assert "in 2 of 3 rows" in predict(project)
+    printed = predict(project, "--explain", "1")
+    assert "in 2 of 3 rows" in printed
+    assert "Unusual for the base: 'x' (5000), 'colour' (pink)." in printed
     assert answers(project)["unusual"].tolist() == ["x; colour", "", "x"]
 
 
@@ -184,3 +189,12 @@ def test_the_base_is_inferred_only_if_there_is_one_of_the_users(project):
     assert "adaboost (not evaluated in the study own) on all 45 rows of one" in predict(
         project, "--method", "adaboost"
     )
+
+
+def test_a_drafted_suite_still_refuses_other_units():
+    base = pd.DataFrame({"pay": np.linspace(500, 9000, 50), "class": pd.Categorical(["a", "b"] * 25)})
+    suite = Suite.model_validate(yaml.load(draft_suite(base), yaml.BaseLoader))
+    rows = pd.DataFrame({"pay": [600, 700, 800, 9500, np.nan]})
+    assert unusual_cells(rows, base, suite, "b")["pay"].tolist() == [False, False, False, True, True]
+    with pytest.raises(ComiteError, match="No value of column 'pay'"):
+        unusual_cells(rows / 1000, base, suite, "b")

@@ -40,7 +40,7 @@ def label_file(
     if explain is not None and explain > len(rows):
         raise ComiteError(f"There is no row {explain} to explain: {file.name} has {len(rows):,}.")
     suite = root / "expectations" / f"{choice.base}.yaml"
-    unusual = unusual_cells(rows, load_suite(suite), choice.base)
+    unusual = unusual_cells(rows, base, load_suite(suite), choice.base)
     lineage["input"] = {"file": file.name, "md5": file_hash(file), "options": options, "notes": table.notes}
     lineage["expectations"] = file_hash(suite)
     yield from table.notes
@@ -59,7 +59,7 @@ def label_file(
         label = answers["predicted"].iloc[explain - 1]
         probability = answers[f"probability {label}"].iloc[explain - 1]
         yield f"\nRow {explain} is {label!r}, with probability {probability:.3f}."
-        yield explain_row(model, rows.iloc[[explain - 1]], base)
+        yield explain_row(model, rows.iloc[[explain - 1]], base, unusual.iloc[explain - 1])
 
 
 def _reading(spec: Any, options: dict[str, Any]) -> Reading:

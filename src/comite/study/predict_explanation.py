@@ -8,20 +8,23 @@ import pandas as pd
 from comite.bases.spec import LABEL
 from comite.core.base import Committee, Explanation
 
+NEAREST = 5
 
-def explain_row(model: Any, row: pd.DataFrame, base: pd.DataFrame) -> str:
+
+def explain_row(model: Any, row: pd.DataFrame, base: pd.DataFrame, unusual: pd.Series) -> str:
     """`model` was fitted on the whole of `base`, with its classes as codes."""
+    odd = [f"{name!r} ({_cell(row[name].iloc[0])})" for name in unusual.index[unusual]]
+    remark = f"Unusual for the base: {', '.join(odd)}." if odd else "None of its values is unusual."
     if not isinstance(model, Committee):
-        return "This method has no members to show."
+        return f"{remark}\n\nThis method has no members to show."
     explanation = model.explain(row)
     members = _members(model, explanation, base[LABEL].cat.categories)
     chosen = members[members["weight"] > 0]
-    parts = [f"{len(chosen)} of {len(members)} members were chosen:", _text(members)]
+    parts = [remark, f"{len(chosen)} of {len(members)} members were chosen:", _text(members)]
     if explanation.neighbours is not None and explanation.distances is not None:
-        parts += [
-            "Its neighbours in the base:",
-            _text(_neighbours(explanation.neighbours[0], explanation.distances[0], base)),
-        ]
+        table = _neighbours(row, explanation.neighbours[0], explanation.distances[0], base)
+        key = f"their {base.index.name!r}" if base.index.name else "position among its labelled rows, from 1"
+        parts += [f"Its nearest neighbours in the base, by {key}:", table.to_string()]
     return "\n\n".join(parts)
 
 
@@ -39,12 +42,19 @@ def _members(model: Committee, explanation: Explanation, classes: pd.Index) -> p
     return members.sort_values(list(members.columns[2:]), ascending=False, kind="stable")
 
 
-def _neighbours(positions: Any, distances: Any, base: pd.DataFrame) -> pd.DataFrame:
-    """Each by its id, or else by its row of the base counted from 1."""
-    neighbours = pd.DataFrame({"class": base[LABEL].array[positions], "distance": distances})
-    names = base.index[positions] if base.index.name else positions + 1
-    neighbours.insert(0, base.index.name or "row", names, allow_duplicates=True)
-    return neighbours.iloc[np.argsort(distances, kind="stable")]
+def _neighbours(row: pd.DataFrame, positions: Any, distances: Any, base: pd.DataFrame) -> pd.DataFrame:
+    """A column for the row and for each neighbour, since a base may have many attributes."""
+    nearest = np.argsort(distances, kind="stable")[:NEAREST]
+    near = base.iloc[positions[nearest]]
+    names = near.index if base.index.name else positions[nearest] + 1
+    table = pd.concat([row.astype(object), near.astype(object)]).map(_cell)
+    table[LABEL] = ["", *near[LABEL]]
+    table.insert(table.shape[1], "distance", ["", *map("{:.3f}".format, distances[nearest])], True)
+    return table.set_axis(["this row", *map(_cell, names)]).T
+
+
+def _cell(value: Any) -> str:
+    return "missing" if pd.isna(value) else f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
 def _text(table: pd.DataFrame) -> str:

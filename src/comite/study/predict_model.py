@@ -54,6 +54,11 @@ def choose(root: Path, params: Params, base: str | None, method: str | None, stu
 def _only_base(params: Params, study: str | None) -> str:
     preferred = params.folds.get(study or OWN)
     bases = preferred.bases if preferred and preferred.bases else list(params.ingest)
+    if len(bases) != 1 and study in (None, OWN) and not (preferred and preferred.bases):
+        bundled = " Or name a base with --base." * bool(bases)
+        raise ComiteError(
+            f"No table of yours is here yet: `comite add FILE --target COLUMN` adds one.{bundled}"
+        )
     if len(bases) != 1:
         raise ComiteError(f"Say which base to learn from with --base; {hint('', bases)}")
     return bases[0]
