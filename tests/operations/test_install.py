@@ -56,6 +56,16 @@ def test_init_makes_a_whole_study_that_is_ready_to_commit(tmp_path):
     assert (root / "params.yaml").read_text() == "mine"
 
 
+def test_init_can_leave_the_papers_out(tmp_path):
+    assert "comite add" in sh(tmp_path, "comite", "init", ".", "--no-papers")
+    params = load_params(tmp_path)
+    assert (params.ingest, list(params.folds)) == ({}, ["own"])
+    assert params.methods("own") == load_params(CHECKOUT).methods("own")
+    assert " \n" not in (tmp_path / "params.yaml").read_text()
+    assert "comite add" in sh(tmp_path, "comite", "predict", "new.csv", status=1)
+    sh(tmp_path, "git", "check-ignore", "new.predictions.csv")
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_main_job_runs_from_an_installed_package(tmp_path, used_checkout, source):

@@ -5,17 +5,17 @@ from pathlib import Path
 
 from comite.errors import ComiteError
 from comite.operations.git import git
-from comite.operations.template import study_files
+from comite.operations.template import study_files, without_papers
 from comite.study.versions import refresh
 
 PACKAGE = Path(__file__).parents[1]
 
 
-def create_study(folder: Path) -> None:
+def create_study(folder: Path, papers: bool = True) -> None:
     """Write the pipeline and the bundled bases into `folder`, and stage them in a new Git repository."""
     if folder.exists() and not folder.is_dir():
         raise ComiteError(f"{folder} is a file. Name a folder.")
-    files = _template()
+    files = _template() if papers else without_papers(_template())
     if taken := [name for name in files if (folder / name).exists()]:
         raise ComiteError(f"{folder} already has {taken[0]}, and nothing was changed. Name a new folder.")
     if not shutil.which("git"):

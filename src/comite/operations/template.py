@@ -48,10 +48,29 @@ def study_files(checkout: Path) -> dict[str, bytes]:
     return files | {"dvc.yaml": re.sub(rb"(?m)^( *- |#.*`)src/.*\n", b"", files["dvc.yaml"])}
 
 
+def without_papers(files: dict[str, bytes]) -> dict[str, bytes]:
+    """A study's files with no bundled base, and no study but `own`."""
+    params = YAML().load(files["params.yaml"])
+    params["ingest"] = None
+    for studies in (params["folds"], params["pools"], params["tune"], *params["evaluate"].values()):
+        for name in set(studies) - {"own"}:
+            del studies[name]
+    folders = ("data/raw/", "expectations/", "recipes/")  # stages depend on them, even when empty
+    kept = {name: content for name, content in files.items() if not name.startswith(folders)}
+    return kept | {f"{folder}.gitkeep": b"" for folder in folders} | {"params.yaml": _dumped(params)}
+
+
+def _dumped(params: object) -> bytes:
+    """No list is wrapped, and one blank line parts the sections, whichever entries have gone."""
+    yaml = YAML()
+    yaml.width = 2**30
+    yaml.dump(params, stream := io.BytesIO())
+    return re.sub(rb"\n+(?=\w)", b"\n\n", stream.getvalue())
+
+
 def _bundled_params(text: bytes) -> tuple[bytes, list[str]]:
     """params.yaml without the user's own bases, and the bases that remain."""
-    yaml = YAML()
-    params = yaml.load(text)
+    params = YAML().load(text)
     ingest = params["ingest"]
     own = [base for base, spec in ingest.items() if (spec.get("file") or spec.get("recipe")) not in BUNDLED]
     if not own:
@@ -62,8 +81,7 @@ def _bundled_params(text: bytes) -> tuple[bytes, list[str]]:
             study.get("repeats_by_base", {}).pop(base, None)
             if base in study["bases"]:
                 study["bases"].remove(base)
-    yaml.dump(params, stream := io.BytesIO())
-    return stream.getvalue(), list(ingest)
+    return _dumped(params), list(ingest)
 
 
 def _without_remotes(config: Path) -> bytes:
