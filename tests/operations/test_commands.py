@@ -42,9 +42,15 @@ def test_errors_are_plain_text(tmp_path):
     assert sh(tmp_path, "comite", "init", "file/study", status=1).startswith("Error: [Errno 20] Not a dir")
 
 
+def test_a_wide_table_breaks_no_word(monkeypatch, capsys):
+    monkeypatch.setenv("COLUMNS", "80")
+    show("\n".join(f"|{cell * 9}" for cell in ("a|", "-|", "published|")))
+    assert capsys.readouterr().out.split().count("published") == 10  # the first column comes twice
+
+
 def test_a_narrow_terminal_loses_no_digit(monkeypatch, capsys):
     monkeypatch.setenv("COLUMNS", "40")
-    show("\n".join(f"|{cell * 8}" for cell in ("a|", "-|", "77.77|")))
+    show("\n".join(f"|a|{cell * 8}" if cell != "-|" else "|-" * 9 + "|" for cell in ("a|", "-|", "77.77|")))
     assert capsys.readouterr().out.count("7") == 32
 
 

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from comite.report import glossary
+from comite.report.stage import main
 from comite.report.summary import results
 from comite.study.params import FAMILY_OF
 from tests.report.made_up import Study, Table, predictions, report, write_project
@@ -22,7 +23,7 @@ STUDIES = {
     "a clear winner": (
         Study(ONE, {"auto": 0.95, "bagging": 0.7, "adaboost": 0.6}),
         "Auto is the most accurate, and its lead is real.",
-        "finds Auto better than every other method",
+        "After allowing for 2 comparisons, the corrected t-test finds Auto better than every other method",
         "Bagging, a plain baseline, is",
         "the commonest class would get 50.00%",
     ),
@@ -118,6 +119,7 @@ def test_a_users_study_comes_first_and_an_absent_base_gets_one_line(tmp_path):
     assert "| Method | sales |" in printed
     assert "EPR-CG is the most accurate" in printed
     assert "![" not in printed
+    assert printed.index(ABSENT["census"]) > printed.index("## pruning")
     assert (
         printed.count(ABSENT["census"]) == (reports / "summary.md").read_text().count(ABSENT["census"]) == 1
     )
@@ -172,3 +174,20 @@ def test_ties_share_their_rank(tmp_path):
         ("1.5", "3"),
         ("6", "0"),
     ]
+
+
+def test_a_users_study_shows_each_class_and_the_columns_left_out(tmp_path):
+    bases = {"few": Table(classes=("z", "a", "m")), "many": Table(classes=tuple("abcdefghijklmnop"))}
+    study = Study(bases, {"auto": 0.8, "svm": 0.5})
+    write_project(tmp_path, {"own": study}, {})
+    params = tmp_path / "params.yaml"
+    params.write_text(params.read_text().replace("few.csv", "few.csv\n    id: code\n    drop: [zip]"))
+    main(tmp_path)
+    reports = tmp_path / "reports"
+    answers = predictions(study, "few", bases["few"], "auto").query("truth == 0")["predicted"]
+    first = rows(reports, "own/classes-few")[0]
+    assert (first["True class"], first["Rows"], first["Answered m"]) == ("z", "67", "0")
+    assert float(first["Recall"]) == pytest.approx(100 * (answers == 0).mean())
+    assert float(first["Answered a"]) == pytest.approx((answers == 1).sum() / 3)
+    assert rows(reports, "own/classes-many")[0]["Most often taken for"] == "b"
+    assert "Columns of few that no method saw: code and zip." in page_text(reports)

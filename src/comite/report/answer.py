@@ -70,7 +70,8 @@ def _closeness(study: Study, best: Lead) -> str:
         beaten = [each.rival for each in best.duels if each.sign > 0]
         close = _some(best.close, "or") if n_close <= FEW else f"the remaining {n_close}"
         verdict = f"finds {name} better than {_some(beaten)}, but cannot tell it from {close}"
-    return f"{comes_next}The corrected t-test {verdict}."
+    test = f"After allowing for {len(best.duels)} comparisons, the" if len(best.duels) > 1 else "The"
+    return f"{comes_next}{test} corrected t-test {verdict}."
 
 
 def _some(methods: list[str], last: str = "and") -> str:

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from comite.report import figures, paper_tables, study_tables
 from comite.report.answer import Answer, answer, design
+from comite.report.classes import confusion_tables
 from comite.report.figures import Figure
+from comite.report.prose import listed
 from comite.report.protocol import notices
 from comite.report.results import Study
 from comite.report.table import Table
@@ -28,6 +30,7 @@ def chapter(study: Study) -> Chapter:
     # The leader against the others, and the dissertation's method too, wherever it stands.
     champions = [name for name in study.ordered if name in (study.ordered[0], "proposed")] if compared else []
     tables = {
+        "classes": [*confusion_tables(study)],
         "published": [*paper_tables.published_tables(study)],
         "accuracy": [study_tables.accuracy_table(study)],
         "duels": [study_tables.duels_table(study, name) for name in champions],
@@ -41,10 +44,15 @@ def chapter(study: Study) -> Chapter:
         study,
         design(study),
         answer(study),
-        notices(study),
+        notices(study) + _left_out(study),
         tables,
         figures.gaps(study),
         figures.critical_differences(study),
         figures.margin_curves(study),
         figures.sizes(study),
     )
+
+
+def _left_out(study: Study) -> list[str]:
+    bases = [base for base in study.bases if study.is_users and base.left_out]
+    return [f"Columns of {base.name} that no method saw: {listed(base.left_out)}." for base in bases]

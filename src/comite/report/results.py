@@ -34,6 +34,7 @@ class Base:
     diversity: pd.DataFrame | None
     searches: pd.DataFrame | None
     curves: pd.DataFrame | None
+    left_out: tuple[str, ...] = ()  # columns of its file
 
     @property
     def repeats(self) -> int:
@@ -57,6 +58,10 @@ class Study:
     settings: dict[str, Any]  # its part of params.yaml, by dotted key
     families: dict[str, str]  # of each method
     bases: list[Base]
+
+    @property
+    def is_users(self) -> bool:
+        return self.name not in _ORDER
 
     @cached_property
     def ranked(self) -> list[str]:
@@ -82,7 +87,7 @@ def load_studies(root: Path, params: Params, absent: dict[str, str]) -> list[Stu
     for name in sorted(params.studies(), key=lambda name: _ORDER.get(name, 0)):
         families = {method: FAMILY_OF[method] for method in params.methods(name)}
         folds = params.folds[name]
-        bases = [_base(root, name, base, families, folds.folds) for base in folds.bases if base not in absent]
+        bases = [_base(root, params, name, base, families) for base in folds.bases if base not in absent]
         studies.append(Study(name, params.report.alpha, _settings(params, name), families, bases))
     return studies
 
@@ -103,7 +108,7 @@ def _flattened(tree: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, An
             yield prefix + key, value
 
 
-def _base(root: Path, study: str, name: str, families: dict[str, str], n_folds: int) -> Base:
+def _base(root: Path, params: Params, study: str, name: str, families: dict[str, str]) -> Base:
     def optional(path: Path) -> pd.DataFrame | None:
         return read_parquet(root / path) if (root / path).exists() else None
 
@@ -111,15 +116,17 @@ def _base(root: Path, study: str, name: str, families: dict[str, str], n_folds: 
     for family in dict.fromkeys(families.values()):
         predictions = read_parquet(root / project.predictions(family, study, name))
         scores |= {method: score(rows) for method, rows in predictions.groupby("method", observed=True)}
+    spec = params.ingest[name]
     counts = optional(project.predictions("ablation", study, name, "curves"))
     return Base(
         study,
         name,
         read_json(root / project.validated(name)),
-        n_folds,
+        params.folds[study].folds,
         scores if counts is None else scores | margin_scores(counts),
         tuned=optional(project.tuned(study, name)),
         diversity=optional(project.pools(study, name, "diversity")),
         searches=optional(project.predictions("epr", study, name, "searches")),
         curves=None if counts is None else mean_curves(counts),
+        left_out=tuple(filter(None, (getattr(spec, "id", None), *getattr(spec, "drop", ())))),
     )

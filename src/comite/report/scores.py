@@ -19,6 +19,7 @@ class Scored:
     by_repeat: Floats
     by_fold: Floats
     others: dict[str, float]
+    confusion: Floats | None = None  # rows of each true class by answer, as a mean of the repeats
 
     @property
     def deviation(self) -> float:
@@ -42,7 +43,9 @@ def score(predictions: pd.DataFrame) -> Scored:
         "members": float(predictions["size"].to_numpy().mean(dtype=np.float64)),
     }
     by_fold = _hit_rates(repeat * (fold.max() + 1) + fold, hits)
-    return Scored(accuracy(predictions), by_repeat, by_fold, others)
+    n = len(probabilities)
+    pairs = np.bincount(truth * n + predictions["predicted"].to_numpy(np.intp), minlength=n * n)
+    return Scored(accuracy(predictions), by_repeat, by_fold, others, pairs.reshape(n, n) / len(by_repeat))
 
 
 def _hit_rates(groups: NDArray[np.intp], hits: NDArray[np.bool_]) -> Floats:

@@ -83,12 +83,15 @@ def duels_table(study: Study, name: str) -> Table:
     note = _notes(
         {
             f"Gaps are in points of accuracy. Each pair is tested alone at {per_cent(study.alpha)}.": True,
-            "The study's answer is stricter: it allows for the number of methods.": len(rows) > 1,
+            f"The study's answer is stricter: it allows for {len(rows)} comparisons.": len(rows) > 1,
             "The last columns count bases: wins / ties / losses.": several,
             "The paired test is the dissertation's, and is overconfident.": repeated,
         }
     )
-    caption, cells = f"{title(name)} against each other method", [list(row.values()) for row in rows]
+    caption, cells = (
+        f"{title(name)} against each other method" + ", one pair at a time" * (len(rows) > 1),
+        [list(row.values()) for row in rows],
+    )
     return Table(f"{name}-against-others", caption, header(*rows[0]), cells, note, name != study.ordered[0])
 
 
