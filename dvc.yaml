@@ -200,7 +200,7 @@ stages:
       - src/comite/study/scores.py
       - src/comite/study/seeds.py
       - src/comite/study/statistics.py
-    params: [folds, pools, tune, evaluate, report]
+    params: [ingest, folds, pools, tune, evaluate, report]
     outs:
       - reports/summary.md: &in_git {persist: true, cache: false}
       - reports/figures: *in_git
