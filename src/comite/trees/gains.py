@@ -17,12 +17,15 @@ NO_SPLIT = -1e300
 
 
 class Tally(NamedTuple):
-    """A node's weights, as integers or as floats."""
+    """A node's weights, as integers or as floats, and room to scan them in."""
 
     weight_of: Array  # each row
     total: Array  # each class
     left: Array
     right: Array
+    terms: Floats
+    scores: Floats  # each cut
+    lefts: Array  # the weight on its left
 
 
 @inline
@@ -31,14 +34,15 @@ def impurity(counts: Array, classes: Ints, table: Floats) -> tuple[float, float]
     weight, purity = counts.dtype.type(0), 0.0
     for c in classes:
         weight += counts[c]
-        purity += xlogx(counts[c], table)
+        if not isinstance(weight, float) or counts[c] > 0:  # a logarithm costs more than this test
+            purity += xlogx(counts[c], table)
     return weight, xlogx(weight, table) - purity
 
 
 @inline
 def one_cut(words: Array, tally: Tally, classes: Ints, table: Floats) -> float:
     """The gain of the cut that puts all of `words` on the left."""
-    weight_of, _, left, right = tally
+    weight_of, left, right = tally.weight_of, tally.left, tally.right
     _, before = impurity(right, classes, table)
     for word in words:
         left[class_of(word)] += weight_of[row_of(word)]
@@ -52,7 +56,7 @@ def by_category(
     words: Array, tally: Tally, classes: Ints, table: Floats, least: float
 ) -> tuple[float, float, int]:
     """The gain of a branch a category, two of which must weigh `least`; their `xlogx`; their number."""
-    weight_of, _, branch, right = tally
+    weight_of, branch, right = tally.weight_of, tally.left, tally.right
     _, gain = impurity(right, classes, table)
     spread, heavy, n_branches = 0.0, 0, 0
     for i in range(len(words)):

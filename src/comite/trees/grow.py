@@ -145,14 +145,17 @@ def _hand_down(words: Array, size: int, spare: Array, tree: Sapling, node: np.re
     _copy(words[:size], spare)
     for i in range(size):
         word = spare[i]
-        branch = branch_of[row_of(word)]
-        if branch >= 0:
-            words[np.uint64(cursors[np.uint32(branch)])] = word
-            cursors[np.uint32(branch)] += 1
+        if branch_of[row_of(word)] >= 0:
+            _put(words, cursors, np.uint32(branch_of[row_of(word)]), word)
             continue
-        for child in range(first, stop):
-            words[cursors[nodes[child].branch]] = word
-            cursors[nodes[child].branch] += 1
+        for child in range(np.uint32(first), np.uint32(stop)):
+            _put(words, cursors, np.uint32(nodes[child].branch), word)
+
+
+@inline
+def _put(words: Array, cursors: Ints, branch: np.uint32, word: np.uint64) -> None:
+    words[np.uint64(cursors[branch])] = word
+    cursors[branch] += 1
 
 
 @inline

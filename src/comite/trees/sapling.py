@@ -110,7 +110,9 @@ def divide(tree: Sapling, columns: Columns, index: int, feature: int, threshold:
             taken = np.uint32(value) if nominal else np.uint32(value > threshold)
             tree.branch_of[rows[i]] = taken
             cursors[taken] += 1
-            shares[taken] += weights[i]
+    for i in range(len(rows) if n_missing else 0):
+        if tree.branch_of[rows[i]] >= 0:
+            shares[tree.branch_of[rows[i]]] += weights[i]
 
     n_children, known = 0, 0.0
     for branch in range(n_branches):

@@ -8,8 +8,8 @@ from comite.core.arrays import Array, Bools, Floats, Ints
 from comite.core.kernels import helper, inline
 from comite.trees.chance import uniform
 from comite.trees.columns import MISSING, Columns, class_of, rank_of, row_of, same_rank
-from comite.trees.cuts import best_cut
-from comite.trees.entropy import log2, xlogx
+from comite.trees.cuts import Demands, best_cut
+from comite.trees.entropy import xlogx
 from comite.trees.gains import NO_SPLIT, TOLERANCE, Tally, by_category, one_cut
 
 # A row with no value goes down every branch. With thousands of categories, that would be quadratic.
@@ -34,8 +34,6 @@ class Candidates(NamedTuple):
     in_mean: Bools  # whether the feature counts in the mean gain
     features: Ints  # those that the tree may use come first
     classes: Ints  # those present in the node come first
-    terms: Floats
-    scores: Floats
     table: Floats  # of `xlogx`
     chance: Array
 
@@ -116,17 +114,11 @@ def _try_feature(
         least = rules.min_leaf
         if not rules.features_a_split:
             least = max(least, min(0.1 * known / columns.n_classes, 25.0))
-        if known < 2 * least - TOLERANCE:
+        demands = Demands(least, TOLERANCE * weight, not rules.features_a_split)
+        gain, last, left = best_cut(words, tally, classes, found.table, demands)
+        if gain == NO_SPLIT:
             return
-        gain, best, cuts = best_cut(words, tally, classes, found.table, least, found.terms, found.scores)
-        gain -= 0.0 if rules.features_a_split else log2(max(cuts, 1))
-        if gain <= TOLERANCE * weight:
-            return
-        last, left = 0, tally.weight_of[row_of(words[0])]
-        while found.scores[last] < best - TOLERANCE * weight:  # to the first of the best cuts
-            last += 1
-            left += tally.weight_of[row_of(words[last])]
-        found.cuts[feature] = _midpoint(columns.values[feature], words[last], words[last + 1])
+        found.cuts[feature] = _midpoint(columns.values[feature], words[last], words[last + np.uint64(1)])
         spread = xlogx(left, found.table) + xlogx(known - left, found.table)
     if gain > NO_SPLIT:
         # The unknown weight is one more branch.

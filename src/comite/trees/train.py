@@ -3,6 +3,7 @@
 from statistics import NormalDist
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from comite.core.arrays import Array, Bools, Floats, Ints
 from comite.core.kernels import helper, kernel
@@ -73,8 +74,8 @@ def _workbench(columns: Columns, n_positions: int) -> Workbench:
     return Workbench(
         words=np.empty((n_features, n_positions), np.uint64),
         spare=np.empty(n_rows + 1, np.uint64),
-        whole=Tally(np.empty(n_rows, np.uint32), *np.empty((3, columns.n_classes), np.int64)),
-        fractional=Tally(np.empty(n_rows), *np.empty((3, columns.n_classes))),
+        whole=_tally(columns, np.uint32, np.int64),
+        fractional=_tally(columns, np.float64, np.float64),
         found=Candidates(
             gains=np.empty(n_features),
             ratios=np.empty(n_features),
@@ -82,12 +83,17 @@ def _workbench(columns: Columns, n_positions: int) -> Workbench:
             in_mean=np.empty(n_features, bool),
             features=np.empty(n_features, np.uint32),
             classes=np.empty(columns.n_classes, np.uint32),
-            terms=np.empty(columns.n_classes),
-            scores=np.empty(n_rows),
             table=xlogx_table(n_rows),
             chance=np.empty(1, np.uint64),
         ),
     )
+
+
+def _tally(columns: Columns, weight: DTypeLike, sum_of_weights: DTypeLike) -> Tally:
+    n_rows, n_classes = len(columns.y), columns.n_classes
+    total, left, right = np.empty((3, n_classes), sum_of_weights)
+    room = np.empty(n_classes), np.empty(n_rows), np.empty(n_rows, sum_of_weights)
+    return Tally(np.empty(n_rows, weight), total, left, right, *room)
 
 
 @kernel
