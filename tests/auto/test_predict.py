@@ -14,7 +14,7 @@ from comite.bases.suite import Suite, draft_suite
 from comite.cli import app
 from comite.errors import ComiteError
 from comite.study.hashes import file_hash
-from comite.study.predict_checks import unusual_cells
+from comite.study.predicting.checks import unusual_cells
 from tests.pipeline.projects import make_project
 
 NEW = "name,x,y,colour\nAna,2.5,2.0,red\nJoão,-2.5,-2.0,blue\nRui,0.1,,green\n"

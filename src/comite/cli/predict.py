@@ -22,8 +22,8 @@ def predict(
 ) -> None:
     """Label a new file with a method trained on a whole base."""
     from comite.study.params import load_params
-    from comite.study.predict import label_file
-    from comite.study.predict_model import choose
+    from comite.study.predicting.labelling import label_file
+    from comite.study.predicting.model import choose
     from comite.study.project import find_root
 
     given = {

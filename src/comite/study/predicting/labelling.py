@@ -17,10 +17,10 @@ from comite.study.artifacts import read_parquet
 from comite.study.hashes import file_hash
 from comite.study.methods import make_estimator
 from comite.study.params import Params
-from comite.study.predict_checks import unusual_cells
-from comite.study.predict_explanation import explain_row
-from comite.study.predict_model import Choice, origin
-from comite.study.predict_output import answers_table, check_output, lineage_path, write_predictions
+from comite.study.predicting.checks import unusual_cells
+from comite.study.predicting.explanation import explain_row
+from comite.study.predicting.model import Choice, origin
+from comite.study.predicting.output import answers_table, check_output, lineage_path, write_predictions
 
 
 def label_file(
