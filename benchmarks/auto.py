@@ -1,6 +1,7 @@
 """The figures of docs/auto.md: the time of a fit, and the study `beyond` if it has been run."""
 
 import time
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -29,14 +30,14 @@ SETS = {
 }
 
 
-def cpu_seconds(model, base):
+def cpu_seconds(model: Any, base: pd.DataFrame) -> float:
     n = len(base) * 9 // 10
     start = time.process_time()
     model.fit(base.iloc[:n, :-1], base.iloc[:n, -1])
     return time.process_time() - start
 
 
-def fit_times():
+def fit_times() -> None:
     heading("CPU time of a fit on nine tenths of a base, on one thread", "base", "auto", "forest", "share")
     models, shares = (AutoCommittee(random_state=0), Peer("random-forest-500", 0)), {}
     with threadpool_limits(1):
@@ -49,12 +50,12 @@ def fit_times():
     row("geometric mean", "", "", f"{gmean(list(shares.values())):.2f}")
 
 
-def predictions(base):
+def predictions(base: str) -> dict[str, pd.DataFrame]:
     files = (ROOT / "data/predictions").glob(f"*/beyond/{base}.parquet")
     return {method: rows for file in files for method, rows in pd.read_parquet(file).groupby("method")}
 
 
-def calibration_error(rows, n_bins=10):
+def calibration_error(rows: pd.DataFrame, n_bins: int = 10) -> float:
     """In points: how far the confidence of answers lies from their accuracy, over bins of confidence."""
     confidence = rows.filter(regex=r"^p\d+$").to_numpy().max(axis=1)
     gaps = confidence - (rows["predicted"] == rows["truth"]).to_numpy()
@@ -62,12 +63,12 @@ def calibration_error(rows, n_bins=10):
     return 100 * np.abs(np.bincount(bins, gaps)).sum() / len(rows)
 
 
-def study():
+def study() -> None:
     answers = {base: predictions(base) for base in NAMES}
     scores = {base: {method: score(rows) for method, rows in answers[base].items()} for base in NAMES}
     table = pd.DataFrame({b: {m: each.accuracy for m, each in scores[b].items()} for b in NAMES}).T
 
-    def test(base, other):
+    def test(base: Any, other: Any) -> Any:
         folds = scores[base]["auto"].by_fold, scores[base][other].by_fold
         return corrected_test(*folds, STUDY.folds, answers[base]["auto"]["row"].nunique())
 
@@ -97,7 +98,7 @@ def study():
         row(base, f"{own['auto']:.1f}", *cells, f"{scores[base]['auto'].others['members']:.1f}")
 
 
-def main():
+def main() -> None:
     if (ROOT / project.predictions("auto", "beyond", SIX[0])).exists():
         study()
     fit_times()

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.clock import ROOT
 from comite.bases.brazil.build import build
@@ -17,8 +18,10 @@ from comite.study.params import load_params
 
 SEVENTH = "infant-mortality"
 PARAMS = load_params(ROOT)
-RECIPE = load_recipe(ROOT / PARAMS.ingest[SEVENTH].recipe)
+RECIPE = load_recipe(ROOT / f"recipes/{SEVENTH}.yaml")
 HAS_SEVENTH = all((ROOT / file).exists() for file in source_files(RECIPE, ROOT))
+SIX = [name for name in PARAMS.folds["dissertation"].bases if name != SEVENTH]
+DISSERTATION = SIX + [SEVENTH] * HAS_SEVENTH
 THREE = [SEVENTH] * HAS_SEVENTH + ["pima", "sonar"]
 WIDE = [*PARAMS.folds["pruning"].bases, "letter"]
 _FOLDER = tempfile.TemporaryDirectory()
@@ -28,16 +31,14 @@ if not HAS_SEVENTH:
 
 
 @cache
-def frame(name):
-    if name == SEVENTH:
-        base = build(RECIPE, ROOT)[0]
-    else:
-        base = load_base(PARAMS.ingest.get(name) or TableSpec(file=f"data/raw/large/{name}.arff"), ROOT)
+def frame(name: str) -> pd.DataFrame:
+    spec = PARAMS.ingest.get(name) or TableSpec(file=f"data/raw/large/{name}.arff")
+    base = load_base(spec, ROOT) if isinstance(spec, TableSpec) else build(RECIPE, ROOT)[0]
     return base.sample(frac=1, random_state=0)
 
 
 @cache
-def saved(name):
+def saved(name: str) -> Path:
     """A path without its ending. `.parquet` has the training rows, and `.npz` the arrays that peers take."""
     base, path = frame(name), Path(_FOLDER.name, name)
     n = len(base) * 9 // 10
@@ -49,7 +50,7 @@ def saved(name):
     return path
 
 
-def arff(name):
+def arff(name: str) -> Path:
     """The training rows of a numeric base, for WEKA."""
     arrays, path = np.load(saved(name).with_suffix(".npz")), saved(name).with_suffix(".arff")
     X, y = arrays["codes"], arrays["y"]

@@ -1,7 +1,9 @@
 """The dissertation's section 4.3: each method's time for one fold, tuning included, on one thread."""
 
 from functools import partial
+from typing import Any
 
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 import comite
@@ -9,13 +11,13 @@ from benchmarks import bases
 from benchmarks.clock import duration, heading, median_seconds, row
 
 
-def one_fold(kind, base):
+def one_fold(kind: Any, base: pd.DataFrame) -> None:
     n = len(base) * 9 // 10
     kind().fit(base.iloc[:n, :-1], base.iloc[:n, -1]).predict(base.iloc[n:, :-1])
 
 
-def main():
-    names = ["liver", "pima", "sonar", "blood", "ionosphere", "cancer", *[bases.SEVENTH] * bases.HAS_SEVENTH]
+def main() -> None:
+    names = bases.DISSERTATION
     exported = {name: getattr(comite, name) for name in comite.__all__}
     heading("One fold of each estimator, with its defaults", "estimator", *names)
     with threadpool_limits(1):

@@ -21,13 +21,13 @@ BIN = Path(sys.executable).parent
 COLUMNS = {"proposed": ["proposed"], "knora": ["knora-u-w"], "baselines": ["bagging", "random-forest"]}
 
 
-def seconds(folder, *command, **environment):
+def seconds(folder: Path, *command: str | Path, **environment: str) -> float:
     start = time.perf_counter()
     subprocess.run(command, cwd=folder, env=os.environ | environment, check=True, capture_output=True)
     return time.perf_counter() - start
 
 
-def study_folder(folder, only_columns=False):
+def study_folder(folder: Path, only_columns: bool = False) -> Path:
     seconds(ROOT, BIN / "comite", "init", folder)
     if bases.HAS_SEVENTH:
         shutil.copytree(ROOT / "data/raw/brazil", folder / "data/raw/brazil")
@@ -42,18 +42,17 @@ def study_folder(folder, only_columns=False):
     return folder
 
 
-def plain_script(scratch):
+def plain_script(scratch: Path) -> float:
     files = []
-    for name in bases.PARAMS.folds["dissertation"].bases:
-        if name != bases.SEVENTH or bases.HAS_SEVENTH:
-            base = bases.frame(name)
-            rows = Schema.learn(base.iloc[:, :-1])[1]
-            files.append(scratch / f"{name}.npz")
-            np.savez(files[-1], X=Indicators.learn(rows)(rows), y=base.iloc[:, -1].cat.codes)
+    for name in bases.DISSERTATION:
+        base = bases.frame(name)
+        rows = Schema.learn(base.iloc[:, :-1])[1]
+        files.append(scratch / f"{name}.npz")
+        np.savez(files[-1], X=Indicators.learn(rows)(rows), y=base.iloc[:, -1].cat.codes)
     return seconds(ROOT, DESLIB, "-m", "benchmarks.peers.plain_study", *files)
 
 
-def main():
+def main() -> None:
     heading("Whole runs, on all cores unless it says otherwise", "run", "time", "against", "time", "ratio")
     with tempfile.TemporaryDirectory() as name:
         scratch, repro = Path(name), (BIN / "dvc", "repro")

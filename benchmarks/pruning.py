@@ -4,7 +4,7 @@ from benchmarks import bases
 from benchmarks.clock import heading, measure, row
 
 
-def main():
+def main() -> None:
     heading("EPR-CG, 200 members to 31", "base", "training", "search", "share")
     for base in [*bases.THREE, "letter", "credit-g", "car", "iris"]:
         training = measure("benchmarks.ours", "train", bases.saved(base), "Bagging", 200)

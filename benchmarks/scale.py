@@ -12,7 +12,7 @@ from benchmarks.clock import ROOT, duration, heading, megabytes, row
 QUERIES = 100_000
 
 
-def table(n, seed):
+def table(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Ten features matter, some through products, and about a tenth of the labels are noise."""
     generator = np.random.default_rng(seed)
     X = generator.normal(size=(n, 30))
@@ -20,7 +20,7 @@ def table(n, seed):
     return X, (signal + generator.normal(0, 0.6, n) > 0).astype(np.int8)
 
 
-def one(kind, n):
+def one(kind: str, n: int) -> None:
     model = getattr(comite, kind)(random_state=0, n_jobs=2)
     model.fit(*table(300, 0)).predict(table(10, 1)[0])  # loads the kernels
     before = megabytes("VmRSS")
@@ -40,7 +40,7 @@ def one(kind, n):
     )
 
 
-def main():
+def main() -> None:
     heading(
         "Scale",
         "estimator",

@@ -11,7 +11,7 @@ WORK = {
 }
 
 
-def main():
+def main() -> None:
     for title, (function, more, n_rows) in WORK.items():
         heading(title, "base", "DESlib", "KNORAU", "ratio", "CompetenceCut", "ratio")
         for base in [*bases.THREE, "letter"]:
@@ -20,7 +20,7 @@ def main():
             peer = min(
                 measure("benchmarks.peers.des", function, path, end, *more, python=DESLIB) for end in ends
             )
-            cells = [peer._replace(seconds=peer.seconds / n_rows)]
+            cells: list[object] = [peer._replace(seconds=peer.seconds / n_rows)]
             for kind in ("KNORAU", "CompetenceCut"):
                 ours = measure("benchmarks.ours", function, path, kind, *more)
                 cells += [ours._replace(seconds=ours.seconds / n_rows), ratio(peer.seconds, ours.seconds)]

@@ -11,13 +11,13 @@ from benchmarks.clock import ROOT, Timing, heading, measure, ratio, row
 WEKA = Path("/usr/share/java/weka.jar")
 
 
-def both(base, kind):
+def both(base: str, kind: str) -> list[Timing]:
     path = bases.saved(base)
     return [measure(module, "train", path, kind) for module in ("benchmarks.ours", "benchmarks.peers.scikit")]
 
 
-def weka(base):
-    command = [
+def weka(base: str) -> Timing:
+    command: list[str | Path] = [
         "java",
         "-XX:+UseSerialGC",
         "-cp",
@@ -28,7 +28,7 @@ def weka(base):
     return Timing(*map(float, subprocess.check_output(command).split()))
 
 
-def main():
+def main() -> None:
     has_weka = WEKA.exists() and shutil.which("javac")
     heading("36 bagged trees", "base", "comite", "scikit-learn", "ratio", "WEKA", "ratio")
     for base in bases.THREE:

@@ -4,21 +4,22 @@ import warnings
 
 from deslib.des import KNORAU
 
+from benchmarks.clock import Work
 from benchmarks.peers.scikit import bagging
-from benchmarks.queries import K, answering, halves
+from benchmarks.queries import K, Part, answering, halves
 
 warnings.simplefilter("ignore", FutureWarning)  # about scikit-learn's private API, which DESlib calls
 
 
-def fitted(training, validation, back_end):
+def fitted(training: Part, validation: Part, back_end: str) -> KNORAU:
     return KNORAU(bagging().fit(*training), K, knn_classifier=back_end).fit(*validation)
 
 
-def fold(path, back_end):
+def fold(path: str, back_end: str) -> Work:
     training, validation, test = halves(path)
     return lambda: fitted(training, validation, back_end).predict(test)
 
 
-def predict(path, back_end, n_rows):
+def predict(path: str, back_end: str, n_rows: int) -> Work:
     training, validation, test = halves(path)
     return answering(fitted(training, validation, back_end), test, n_rows)

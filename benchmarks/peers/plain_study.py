@@ -5,6 +5,7 @@ It has the proposed, KNORA-U, Bagging and Random Forest columns, uses all cores,
 
 import sys
 import warnings
+from typing import Any
 
 import numpy as np
 from deslib.des import KNORAU
@@ -17,11 +18,13 @@ from benchmarks.peers.scikit import bagging, forest
 SHARES = (3, 5, 8)  # of each of two groups, for k = 5, 10 and 15
 
 
-def votes_of(pool, X):
+def votes_of(pool: Any, X: np.ndarray) -> np.ndarray:
     return np.column_stack([tree.predict(X) for tree in pool.estimators_]).astype(int)
 
 
-def cut_tally(votes, y, answers, distances, near):
+def cut_tally(
+    votes: np.ndarray, y: np.ndarray, answers: np.ndarray, distances: np.ndarray, near: np.ndarray
+) -> np.ndarray:
     """The proposed method, which DESlib lacks, in NumPy: queries by two classes."""
     hits = (votes == y[:, None])[near]
     signs, w = 2 * hits - 1, np.exp(-(distances**2))[:, :, None]
@@ -39,7 +42,7 @@ def cut_tally(votes, y, answers, distances, near):
     return np.column_stack([(voting & (ranked == label)).sum(axis=1) for label in (0, 1)])
 
 
-def one_fold(X, y, test, truth, seed):
+def one_fold(X: np.ndarray, y: np.ndarray, test: np.ndarray, truth: np.ndarray, seed: int) -> list[float]:
     warnings.simplefilter("ignore", FutureWarning)
     groups, right = [], np.zeros((2, len(SHARES)))
     for training, validation in StratifiedKFold(2, shuffle=True, random_state=seed).split(X, y):
@@ -60,7 +63,8 @@ def one_fold(X, y, test, truth, seed):
     knora = sum(KNORAU(pool, theirs).fit(Xv, yv).predict_proba(test) for pool, Xv, yv, _, _ in groups)
     baselines = (model.fit(X, y).predict(test) for model in (bagging(36, seed), forest(seed)))
     return [
-        np.mean(answers == truth) for answers in (proposed.argmax(axis=1), knora.argmax(axis=1), *baselines)
+        np.mean(answers == truth)
+        for answers in (np.argmax(proposed, axis=1), np.argmax(knora, axis=1), *baselines)
     ]
 
 

@@ -4,15 +4,17 @@ import numpy as np
 from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
+from benchmarks.clock import Work
 
-def bagging(n_members=36, seed=0):
+
+def bagging(n_members: int = 36, seed: int = 0) -> BaggingClassifier:
     return BaggingClassifier(DecisionTreeClassifier(criterion="entropy"), n_members, random_state=seed)
 
 
-def forest(seed=0):
+def forest(seed: int = 0) -> RandomForestClassifier:
     return RandomForestClassifier(36, criterion="entropy", random_state=seed)
 
 
-def train(path, kind):
+def train(path: str, kind: str) -> Work:
     arrays = dict(np.load(f"{path}.npz"))
-    return lambda: {"Bagging": bagging, "RandomForest": forest}[kind]().fit(arrays["codes"], arrays["y"])
+    return lambda: (bagging() if kind == "Bagging" else forest()).fit(arrays["codes"], arrays["y"])
