@@ -52,7 +52,8 @@ def best_cut(
         behind += weight_of[row_of(words[stop])]
 
     scan = Scan(words, first, stop, moved, total, table)
-    if (rank_of(words[stop]) - rank_of(words[first])) * np.uint64(len(classes) + 6) < stop - first:
+    n_values = rank_of(words[stop]) - rank_of(words[first]) + _ONE  # at most
+    if len(classes) > 2 and n_values * np.uint64(len(classes) + 12) < stop - first:
         best, ties = _scan_few_values(scan, tally, classes)
     elif len(classes) == 2 and not isinstance(total, float):
         best, ties = _scan_two_classes(scan, tally, np.uint64(classes[1]))

@@ -69,7 +69,7 @@ def prune(tree: Sapling, columns: Columns, limit: tuple[float, float], extra: Fl
     return True
 
 
-@helper
+@inline
 def estimate(weight: float, wrong: float, limit: tuple[float, float]) -> float:
     """The upper confidence limit of a leaf's errors. Under one error the normal curve is too rough."""
     confidence, z = limit

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from comite.core.arrays import Array, Floats, Ints
-from comite.core.kernels import helper, inline
+from comite.core.kernels import inline
 from comite.trees.columns import Columns
 
 LEAF = -1
@@ -55,7 +55,7 @@ def add_node(tree: Sapling, branch: int, start: int, stop: int) -> int:
     return index
 
 
-@helper
+@inline
 def count_classes(nodes: Array, index: int, counts: Floats, rows: Ints, weights: Floats, y: Ints) -> None:
     node = nodes[index]
     for c in range(len(counts)):
@@ -90,7 +90,7 @@ def child_for(nodes: Array, node: np.record, value: float, nominal: bool) -> int
     return int(low) if nodes[low].branch == value else -1
 
 
-@helper
+@inline
 def divide(tree: Sapling, columns: Columns, index: int, feature: int, threshold: float) -> bool:
     """Split a leaf. A row with no value goes down every branch, with that branch's share of its weight."""
     node, cursors, shares = tree.nodes[index], tree.cursors, tree.shares

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from comite.core.arrays import Array, Bools, Floats, Ints
-from comite.core.kernels import helper, inline
+from comite.core.kernels import inline
 from comite.trees.chance import uniform
 from comite.trees.columns import MISSING, Columns, class_of, rank_of, row_of, same_rank
 from comite.trees.cuts import Demands, best_cut
@@ -38,7 +38,7 @@ class Candidates(NamedTuple):
     chance: Array
 
 
-@helper
+@inline
 def choose_split(
     columns: Columns,
     words: Array,
