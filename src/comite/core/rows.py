@@ -107,8 +107,8 @@ class Schema:
         return frame[self.names]
 
     def _codes(self, frame: pd.DataFrame) -> Floats:
-        if not self.categories and all(dtype.kind in "fiu" for dtype in frame.dtypes):
-            return _numbers(frame.to_numpy(np.float64, na_value=np.nan))
+        if not self.categories and (plain := frame.to_numpy()).dtype.kind in "fiu":
+            return _numbers(plain)
         values = np.empty(frame.shape)
         for position, (name, column) in enumerate(frame.items()):
             if position in self.categories:

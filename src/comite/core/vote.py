@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from comite.core.arrays import Floats, Ints
+from comite.core.arrays import Bools, Floats, Ints
 from comite.core.kernels import kernel
 
 FUSIONS = ("vote", "mean", "product", "max", "median")
@@ -73,6 +73,18 @@ def _fuse(probabilities: Floats, weights: Floats, fusion: str) -> Floats:
     medians = rising[queries, last // 2] + rising[queries, (last + 1) // 2]
     # With three classes or more, every median can be zero.
     return np.where(medians.any(axis=1, keepdims=True), medians, _fuse(probabilities, weights, "mean"))
+
+
+@kernel
+def disputed(votes: Ints) -> Bools:
+    """The queries on which members disagree. On the others, no choice of members can change the vote."""
+    differ = np.empty(len(votes), np.bool_)
+    for query in range(len(votes)):
+        bits = np.int32(0)
+        for member in range(votes.shape[1]):
+            bits |= votes[query, member] ^ votes[query, 0]
+        differ[query] = bits != 0
+    return differ
 
 
 @kernel

@@ -128,7 +128,7 @@ class _Ours:
         return len(self.members)
 
     def votes(self, rows: Rows) -> Ints:
-        return self.positions[self.members.votes(self.schema.encode(self.view(rows), "the pool"))]
+        return self.positions.take(self.members.votes(self.schema.encode(self.view(rows), "the pool")))
 
     def probabilities(self, rows: Rows) -> Floats:
         probabilities = np.zeros((len(rows), len(self), self.n_classes))

@@ -7,6 +7,7 @@ import numpy as np
 from comite.core.arrays import Bools, Floats, Ints, blocks
 from comite.core.kernels import inline, kernel
 from comite.core.threads import one_blas_thread
+from comite.core.vote import disputed
 from comite.pruning.measures import Measure, cg
 
 
@@ -56,8 +57,8 @@ class RowByRow:
             votes, self.n_rows = np.where(counted, votes, n_classes), np.maximum(counted.sum(axis=0), 1.0)
         self.accuracies = (votes == y[:, None]).sum(axis=0) / self.n_rows
         if counted is None:  # where the pool is unanimous, every member earns the same
-            disputed = (votes != votes[:, :1]).any(axis=1)
-            votes, y = votes[disputed], y[disputed]
+            kept = disputed(np.ascontiguousarray(votes, np.int32))
+            votes, y = votes[kept], y[kept]
         self.answers, self.y = np.ascontiguousarray(votes.T, np.int32), y
 
     def to(self, chosen: Ints) -> Scores:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from comite.core.arrays import Floats, blocks
+from comite.core.vote import disputed
 from comite.selection.groups import Group, Space
 from comite.selection.region import Region
-from comite.selection.tuning import disputed
 
 _PROFILES = 5  # neighbours by the members' outputs
 _MOST_ROWS = 2000  # that the meta-classifier learns from; it has a few dozen weights

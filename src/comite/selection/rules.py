@@ -33,11 +33,11 @@ class Rule(NamedTuple):
         else:
             chosen = [self.weigh(*pair) for pair in zip(regions, competences, strict=True)]
             weights = np.concatenate(chosen, axis=1, dtype=np.float64)
-            heaviest = weights.max(axis=1)
-            if heaviest.min() <= 0:
-                weights[heaviest <= 0] = 1.0
-            if heaviest.max() >= COINCIDENT:  # then the other groups' neighbours count for nothing either
-                weights[heaviest >= COINCIDENT] //= COINCIDENT
+            totals = np.einsum("qm->q", weights)  # on short rows, far quicker than `sum`
+            if totals.min() <= 0:
+                weights[totals <= 0] = 1.0
+            if totals.max() >= COINCIDENT:  # then the other groups' neighbours count for nothing either
+                weights[totals >= COINCIDENT] //= COINCIDENT
         return Ballot(np.concatenate([region.answers for region in regions], axis=1), weights, together)
 
     def decide(self, ballot: Ballot, regions: Sequence[Region]) -> Floats:

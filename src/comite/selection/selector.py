@@ -11,7 +11,7 @@ from comite.core.members import Joined, Members
 from comite.core.rows import Rows
 from comite.core.scaling import UnitScale
 from comite.core.seeds import RandomState, stratified_folds
-from comite.core.vote import FUSIONS
+from comite.core.vote import FUSIONS, disputed
 from comite.pools.chooser import Chooser
 from comite.pools.fitted import is_fitted
 from comite.pools.fold_rotation import Rotation
@@ -19,7 +19,7 @@ from comite.pools.pool import Lesson
 from comite.selection.groups import METRICS, Group, Space
 from comite.selection.region import Region
 from comite.selection.rules import Rule
-from comite.selection.tuning import Trial, best_ks, disputed, leave_one_out, share_of
+from comite.selection.tuning import Trial, best_ks, leave_one_out, share_of
 
 _INNER_FOLDS = 10
 

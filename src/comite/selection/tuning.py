@@ -4,18 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from comite.core.arrays import Bools, Ints, blocks
+from comite.core.arrays import Ints, blocks
+from comite.core.vote import disputed
 from comite.selection.groups import Group, Space
 from comite.selection.region import Region
 from comite.selection.rules import Rule
 
 Trial = tuple[Sequence[Region], Ints]
 """Regions at the largest `k`, and the true classes of their queries."""
-
-
-def disputed(votes: Ints) -> Bools:
-    """The queries on which members disagree. On the others, no selection can change the vote."""
-    return (votes != votes[:, :1]).any(axis=1)
 
 
 def share_of(k: int, n_groups: int) -> int:

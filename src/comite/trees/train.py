@@ -46,7 +46,8 @@ def train(
         batch = samples[done:], seeds[done:], masks[done:]
         n_trees, fits = _train(tree, columns, *batch, rules, limit, bench, extra, work, packed, counts, ends)
         size = ends[n_trees]
-        batches.append(Forest(packed[:size].copy(), counts[:size].copy(), ends[: n_trees + 1]))
+        nodes = packed[:size].view(np.uint8).copy().view(NODE)  # NumPy would copy records field by field
+        batches.append(Forest(nodes, counts[:size].copy(), ends[: n_trees + 1]))
         done += n_trees
         room *= 1 if fits else 2
     return Forest.join(batches)

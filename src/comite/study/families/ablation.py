@@ -6,14 +6,14 @@ import numpy as np
 
 from comite.core.arrays import Floats, Ints, blocks
 from comite.core.seeds import stratified_folds
-from comite.core.vote import Ballot, answer
+from comite.core.vote import Ballot, answer, disputed
 from comite.errors import ComiteError
 from comite.selection.competence_cut import CompetenceCut
 from comite.selection.cuts import rank, top
 from comite.selection.groups import Group, Space
 from comite.selection.region import Region
 from comite.selection.selector import make_groups
-from comite.selection.tuning import best_ks, disputed, leave_one_out
+from comite.selection.tuning import best_ks, leave_one_out
 from comite.study.fold import Answers, Fold, Tables
 from comite.study.fold_pools import rotation, stored
 from comite.study.methods import Settings
