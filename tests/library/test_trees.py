@@ -20,7 +20,7 @@ seeds = st.integers(0, 2**31 - 1)
 
 @pytest.mark.parametrize("path", answers.BASES, ids=lambda path: path.stem)
 def test_agrees_with_j48(path):
-    # J48 merges numbers within 1e-5, and only these two bases have any so close.
+    # J48 merges numbers within 1e-5, which changes a few of its answers on these two bases.
     least = 0.99 if path.stem in {"glass", "segment"} else 1.0
     assert np.mean(answers.ours(path) == answers.stored()[path.stem]) >= least
 

@@ -1,11 +1,11 @@
 """Make DVC's remotes safe, whatever the user forgot: verification on, and credentials out of Git."""
 
-import hashlib
 from pathlib import Path
 
 from dvc.repo import Repo
 
 from comite.operations.stages import dvc_repo
+from comite.study.hashes import file_hash
 
 CREDENTIALS = {
     "access_key_id", "secret_access_key", "session_token", "sse_customer_key",  # S3
@@ -58,17 +58,12 @@ def _turn_on_verification(repo: Repo) -> list[str]:
 def _remove_corrupt(repo: Repo) -> list[Path]:
     """Undo what unverified pulls let in. DVC would go on trusting both the object and its working copy."""
     stored = Path(repo.cache.local.path).glob("??/*")
-    corrupt = {path: found for path in stored if (found := _md5(path)) != path.parent.name + path.stem}
+    corrupt = {path: found for path in stored if (found := file_hash(path)) != path.parent.name + path.stem}
     if not corrupt:
         return []
     outputs = [Path(out.fs_path) for out in repo.index.outs if out.use_cache]
     files = [path for out in outputs for path in (out, *out.rglob("*")) if path.is_file()]
-    copies = [path for path in files if _md5(path) in corrupt.values()]
+    copies = [path for path in files if file_hash(path) in corrupt.values()]
     for path in (*copies, *corrupt):
         path.unlink()
     return [path.relative_to(repo.root_dir) for path in copies]
-
-
-def _md5(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "md5").hexdigest()

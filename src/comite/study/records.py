@@ -47,14 +47,17 @@ def causes(stage: Stage, jobs: list[Job], installed: dict[str, str], hasher: Has
             "study": job.study,
             "base": job.base,
             "inputs": hashes(job.inputs, hasher),
-            "params": json.loads(
-                json.dumps(job.params, sort_keys=True, default=lambda part: part.model_dump())
-            ),
+            "params": as_json(job.params),
             "code": code,
             "libraries": libraries,
         }
         for job in jobs
     }
+
+
+def as_json(params: dict[str, Any]) -> dict[str, Any]:
+    """Parameters as a record holds them, with sections of Params spelled out."""
+    return json.loads(json.dumps(params, sort_keys=True, default=lambda section: section.model_dump()))
 
 
 def hashes(paths: Iterable[Path], hasher: Hasher = file_hash) -> dict[str, str | None]:

@@ -1,6 +1,5 @@
 """Which model labels new rows, and where it comes from."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from comite.study.hashes import file_hash, source_hash
 from comite.study.lineage import trace
 from comite.study.methods import settings_of
 from comite.study.params import FAMILY_OF, Params, hint
-from comite.study.records import Record, read_records
+from comite.study.records import Record, as_json, read_records
 from comite.study.seeds import derive_seed
 
 OWN = "own"  # the study that `comite add` fills
@@ -77,11 +76,11 @@ def origin(root: Path, params: Params, choice: Choice) -> dict[str, Any]:
     evaluation = None if choice.accuracy is None else trace(root, base, method, study)
     if evaluation:
         steps = evaluation["steps"]
-        if steps[0]["params"] != _plain(settings) or steps[-1]["outputs"] != ingest["outputs"]:
+        if steps[0]["params"] != as_json(settings) or steps[-1]["outputs"] != ingest["outputs"]:
             raise ComiteError(f"{base} or its settings have changed since the last run. Run `comite run`.")
     return {
         **vars(choice),
-        "settings": _plain(settings),
+        "settings": as_json(settings),
         "ingest": ingest,
         "versions": versions.installed(root) | {versions.CODE: source_hash([Path()])},
         "evaluation": evaluation,
@@ -96,10 +95,6 @@ def _checked_ingest(root: Path, params: Params, base: str) -> Record:
     if not (ingest and validation and found == ingest["outputs"][path] == validation["inputs"][path]):
         raise ComiteError(f"There is no validated {path}. `comite run` or `dvc pull` brings it.")
     edited = any(file_hash(root / name) not in (md5, None) for name, md5 in ingest["inputs"].items())
-    if edited or ingest["params"] != _plain(params.ingest[base].model_dump(exclude_defaults=True)):
+    if edited or ingest["params"] != as_json(params.ingest[base].model_dump(exclude_defaults=True)):
         raise ComiteError(f"{base} has changed since the last run. Run `comite run`.")
     return ingest
-
-
-def _plain(settings: dict[str, Any]) -> dict[str, Any]:
-    return json.loads(json.dumps(settings, default=lambda section: section.model_dump()))
