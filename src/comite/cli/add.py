@@ -1,10 +1,11 @@
 """`comite add`: put a user's table in a study."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
 
+from comite.cli import reading
 from comite.errors import ComiteError
 
 
@@ -19,13 +20,13 @@ def add(
     ] = None,
     nominal: Annotated[list[str] | None, Option(metavar="COLUMN", help="It holds categories.")] = None,
     numeric: Annotated[list[str] | None, Option(metavar="COLUMN", help="It holds numbers.")] = None,
-    missing: Annotated[list[str] | None, Option(metavar="WORD", help="It means a missing value.")] = None,
+    missing: reading.Missing = None,
     literal: Annotated[list[str] | None, Option(metavar="WORD", help="It is not a missing value.")] = None,
-    decimal: Annotated[Literal[".", ","] | None, Option(metavar="MARK", help="A point or a comma.")] = None,
-    header: Annotated[int | None, Option(min=0, metavar="ROW", help="The row of names; 0 for none.")] = None,
-    sheet: Annotated[str | None, Option(help="The workbook's sheet.")] = None,
-    separator: Annotated[str | None, Option(help="The character between cells.")] = None,
-    encoding: Annotated[str | None, Option(help="If not UTF-8, UTF-16 or Windows-1252.")] = None,
+    decimal: reading.Decimal = None,
+    header: reading.Header = None,
+    sheet: reading.Sheet = None,
+    separator: reading.Separator = None,
+    encoding: reading.Encoding = None,
     update: Annotated[bool, Option("--update", help="New data for a base, under its expectations.")] = False,
     replace: Annotated[bool, Option("--replace", help="Start a base afresh, expectations too.")] = False,
 ) -> None:

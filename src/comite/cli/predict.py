@@ -1,9 +1,11 @@
 """`comite predict`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Argument, Option
+
+from comite.cli import reading
 
 
 def predict(
@@ -13,12 +15,12 @@ def predict(
     study: Annotated[str | None, Option(help="By default, the first with the base and method.")] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="By default, FILE.predictions.csv.")] = None,
     explain: Annotated[int | None, Option(min=1, metavar="ROW", help="Show how it was decided.")] = None,
-    decimal: Annotated[Literal[".", ","] | None, Option(metavar="MARK", help="A point or a comma.")] = None,
-    header: Annotated[int | None, Option(min=0, metavar="ROW", help="The row of names; 0 for none.")] = None,
-    sheet: Annotated[str | None, Option(help="The workbook's sheet.")] = None,
-    separator: Annotated[str | None, Option(help="The character between cells.")] = None,
-    encoding: Annotated[str | None, Option(help="If not UTF-8, UTF-16 or Windows-1252.")] = None,
-    missing: Annotated[list[str] | None, Option(metavar="WORD", help="It means a missing value.")] = None,
+    decimal: reading.Decimal = None,
+    header: reading.Header = None,
+    sheet: reading.Sheet = None,
+    separator: reading.Separator = None,
+    encoding: reading.Encoding = None,
+    missing: reading.Missing = None,
 ) -> None:
     """Label a new file with a method trained on a whole base."""
     from comite.study.params import load_params
