@@ -51,7 +51,7 @@ _METHODS = {
         for measure, meaning in _MEASURES.items()
     },
     "single-best": ("Single best", "The one most accurate member of the pool."),
-    "greedy": ("Greedy", "Members added one at a time, with replacement, for accuracy."),
+    "greedy": ("Greedy", "Members added one at a time, with replacement, by the Brier score."),
     "bagging": ("Bagging", "C4.5 trees on bootstrap samples, all voting."),
     "stacking": ("Stacking", "Five kinds of classifier under a small neural network."),
     "random-forest": ("Random Forest", "Unpruned trees that see random attributes at each split."),
