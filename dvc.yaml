@@ -199,6 +199,7 @@ stages:
       - src/comite/study/params.py
       - src/comite/study/scores.py
       - src/comite/study/seeds.py
+      - src/comite/study/spreadsheets.py
       - src/comite/study/statistics.py
     params: [ingest, folds, pools, tune, evaluate, report]
     outs:

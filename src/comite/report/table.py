@@ -9,6 +9,7 @@ from math import isnan, nan
 
 from comite.report.glossary import title
 from comite.report.prose import fixed
+from comite.study.spreadsheets import FORMULA
 
 # How a mark shows, and what a CSV file says instead: a bare + or - would start a formula.
 MARKS = {
@@ -89,7 +90,7 @@ def as_csv(table: Table) -> str:
 
 def _csv_field(value: str | float) -> str:
     if isinstance(value, str):
-        return f"'{value}" if re.match(r"[\t\r]|\s*[=+\-@]", value) else value
+        return f"'{value}" if re.match(FORMULA, value) else value
     return "" if isnan(value) else f"{value:z.8g}"
 
 

@@ -11,9 +11,9 @@ from comite.core.arrays import Floats
 from comite.errors import ComiteError
 from comite.study.artifacts import replacing, write_json
 from comite.study.hashes import file_hash
+from comite.study.spreadsheets import FORMULA
 
-# What a spreadsheet would run. A lone sign and a signed number, such as the labels + and -1, are harmless.
-_FORMULA = r"[\t\r]|\s*[=+\-@]"
+# A lone sign and a signed number, such as the labels + and -1, are no formulas.
 _HARMLESS = r"[+-][0-9.,]*"
 
 
@@ -81,4 +81,4 @@ def write_predictions(output: Path, table: pd.DataFrame, lineage: dict[str, Any]
 
 def _as_text(words: pd.Series) -> pd.Series:
     words = words.astype("str")
-    return words.mask(words.str.match(_FORMULA) & ~words.str.fullmatch(_HARMLESS), "'" + words)
+    return words.mask(words.str.match(FORMULA) & ~words.str.fullmatch(_HARMLESS), "'" + words)
