@@ -9,7 +9,7 @@ stages:
       - versions.json
       - data/raw
       - recipes
-      - src/comite/bases
+      - src/comite/tables
       - src/comite/study/artifacts.py
       - src/comite/study/params.py
       - src/comite/study/stages/ingest.py
@@ -24,9 +24,9 @@ stages:
       - versions.json
       - data/ingested
       - expectations
-      - src/comite/bases/expectations.py
-      - src/comite/bases/spec.py
-      - src/comite/bases/suite.py
+      - src/comite/tables/expectations.py
+      - src/comite/tables/spec.py
+      - src/comite/tables/suite.py
       - src/comite/study/artifacts.py
       - src/comite/study/stages/validate.py
     outs:
@@ -51,7 +51,7 @@ stages:
       - versions.json
       - data/normalised
       - src/comite/core/arrays.py
-      - src/comite/core/seeds.py
+      - src/comite/core/splits.py
       - src/comite/study/artifacts.py
       - src/comite/study/params.py
       - src/comite/study/seeds.py
@@ -200,7 +200,7 @@ stages:
       - src/comite/study/scores.py
       - src/comite/study/seeds.py
       - src/comite/study/spreadsheets.py
-      - src/comite/study/statistics.py
+      - src/comite/experiment/statistics.py
     params: [ingest, folds, pools, tune, evaluate, report]
     outs:
       - reports/summary.md: &in_git {persist: true, cache: false}

@@ -11,10 +11,10 @@ from threadpoolctl import threadpool_limits
 from benchmarks import bases
 from benchmarks.clock import ROOT, duration, heading, row
 from comite import AutoCommittee
+from comite.experiment.statistics import corrected_test, pooled, ranks, wins_ties_losses
 from comite.report.scores import score
 from comite.study import project
 from comite.study.families.peers import PEERS, Peer
-from comite.study.statistics import corrected_test, pooled, ranks, wins_ties_losses
 
 STUDY = bases.PARAMS.folds["beyond"]
 NAMES = [name for name in STUDY.bases if name != bases.SEVENTH or bases.HAS_SEVENTH]

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.clock import ROOT
-from comite.bases.brazil.build import build
-from comite.bases.brazil.recipe import load_recipe, source_files
-from comite.bases.load import load_base
-from comite.bases.spec import TableSpec
 from comite.core.rows import Schema
 from comite.core.scaling import Indicators
+from comite.papers.brazil.build import build
+from comite.papers.brazil.recipe import load_recipe, source_files
 from comite.study.params import load_params
+from comite.tables.load import load_base
+from comite.tables.spec import TableSpec
 
 SEVENTH = "infant-mortality"
 PARAMS = load_params(ROOT)

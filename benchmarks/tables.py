@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from comite import read_table
-from comite.bases.expectations import validate
-from comite.bases.load import load_base
-from comite.bases.review import review
-from comite.bases.spec import TableSpec
-from comite.bases.suite import draft_suite
 from comite.study.params import load_params
+from comite.tables.expectations import validate
+from comite.tables.load import load_base
+from comite.tables.review import review
+from comite.tables.spec import TableSpec
+from comite.tables.suite import draft_suite
 
 ROOT = Path(__file__).parents[1]
 ROWS = 1_000_000

@@ -6,7 +6,7 @@ from typing import Any
 # Names load on first use, so that a command pays only for the libraries that it needs.
 _NAMES = {
     "auto.committee": ["AutoCommittee"],
-    "bases.table": ["read_table"],
+    "tables.table": ["read_table"],
     "core.diversity": ["disagreement", "double_fault", "entropy", "oracle"],
     "pools.bagging": ["Bagging", "RandomSubspace"],
     "pools.boosting": ["AdaBoost"],
@@ -14,7 +14,7 @@ _NAMES = {
     "pools.rotation": ["RotationForest"],
     "pruning.pruners": ["EPR", "GreedySelection", "SingleBest"],
     "selection.competence_cut": ["CompetenceCut"],
-    "selection.others": [
+    "selection.selectors": [
         "APosteriori",
         "APriori",
         "DESFA",

@@ -5,11 +5,11 @@ import pytest
 from scipy.optimize import approx_fprime, minimize
 from scipy.stats import multivariate_t
 
-from comite.auto.calibration import fit_sharpness, softmax
+from comite.auto.calibration import fit_inverse_temperature, softmax
 from comite.auto.candidates import stratified_order
 from comite.auto.discriminants import FREEDOM, Shape, train_discriminant
-from comite.auto.machines import Metric, train_machine
 from comite.auto.relevance import relevances, surprise
+from comite.auto.svm import Metric, train_machine
 from comite.auto.weights import EVENNESS, above_cut, local_competences, stacking_weights
 from comite.core.rows import Rows
 from tests.library.estimators import numbers
@@ -78,12 +78,12 @@ def test_calibration_recovers_a_known_factor():
     rng = np.random.default_rng(0)
     scores = rng.normal(size=(5000, 3))
     y = (2.5 * scores + rng.gumbel(size=scores.shape)).argmax(axis=1)
-    assert fit_sharpness(scores, y) == pytest.approx(2.5, rel=0.05)
+    assert fit_inverse_temperature(scores, y) == pytest.approx(2.5, rel=0.05)
 
 
 def test_a_few_right_answers_prove_no_certainty():
     scores = np.eye(2)[[0, 1, 0, 1, 0]]
-    assert softmax(fit_sharpness(scores, scores.argmax(axis=1)) * scores).max() == pytest.approx(
+    assert softmax(fit_inverse_temperature(scores, scores.argmax(axis=1)) * scores).max() == pytest.approx(
         0.9, abs=0.01
     )
 

@@ -10,11 +10,11 @@ import yaml
 from typer.testing import CliRunner
 
 from comite import AutoCommittee
-from comite.bases.suite import Suite, draft_suite
 from comite.cli import app
 from comite.errors import ComiteError
 from comite.study.hashes import file_hash
 from comite.study.predicting.checks import unusual_cells
+from comite.tables.suite import Suite, draft_suite
 from tests.pipeline.projects import make_project
 
 NEW = "name,x,y,colour\nAna,2.5,2.0,red\nJoão,-2.5,-2.0,blue\nRui,0.1,,green\n"

@@ -6,9 +6,9 @@ import openpyxl
 import xlwt
 import yaml
 
-from comite.bases.brazil.build import build
-from comite.bases.brazil.exports import read_export
-from comite.bases.brazil.recipe import EXPORTS, Source, load_recipe
+from comite.papers.brazil.build import build
+from comite.papers.brazil.exports import read_export
+from comite.papers.brazil.recipe import EXPORTS, Source, load_recipe
 
 TABNET_DOWNLOAD = """\
  Leitos de internação - Brasil

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from comite.bases.brazil.build import build
-from comite.bases.brazil.recipe import EXPORTS, load_recipe
 from comite.errors import ComiteError
+from comite.papers.brazil.build import build
+from comite.papers.brazil.recipe import EXPORTS, load_recipe
 from tests.brazil.made_up import ATLAS_CSV, SIDRA_CSV, TABNET_DOWNLOAD, build_with
 
 NAN = np.nan

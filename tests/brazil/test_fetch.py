@@ -5,9 +5,9 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from comite.bases.brazil.fetch import fetch_exports, track_exports
-from comite.bases.brazil.recipe import EXPORTS, Recipe
 from comite.errors import ComiteError
+from comite.papers.brazil.fetch import fetch_exports, track_exports
+from comite.papers.brazil.recipe import EXPORTS, Recipe
 from tests.brazil.made_up import ATLAS, ATLAS_CSV, TABNET_DOWNLOAD, save
 
 FILES = {"atlas.csv": ATLAS_CSV, "beds.csv": TABNET_DOWNLOAD}

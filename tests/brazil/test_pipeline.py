@@ -6,7 +6,7 @@ import json
 import pandas as pd
 import pytest
 
-from comite.bases.brazil.recipe import EXPORTS
+from comite.papers.brazil.recipe import EXPORTS
 from tests.brazil.made_up import ATLAS, ATLAS_CSV, TABNET_DOWNLOAD, save, write_recipe
 from tests.pipeline.projects import Project, jobs_computed, make_project
 

@@ -9,12 +9,12 @@ import yaml
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
-from comite.bases.brazil.build import build
-from comite.bases.brazil.fetch import fetch_exports
-from comite.bases.brazil.recipe import EXPORTS, Recipe, load_recipe
-from comite.bases.expectations import validate
-from comite.bases.table import read_table
 from comite.errors import ComiteError
+from comite.papers.brazil.build import build
+from comite.papers.brazil.fetch import fetch_exports
+from comite.papers.brazil.recipe import EXPORTS, Recipe, load_recipe
+from comite.tables.expectations import validate
+from comite.tables.table import read_table
 from tests.brazil.made_up import read, values
 
 FOLDER = os.environ.get("COMITE_BRAZIL_EXPORTS")

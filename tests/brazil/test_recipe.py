@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from comite.bases.brazil.recipe import EXPORTS, load_recipe, source_files
 from comite.errors import ComiteError
+from comite.papers.brazil.recipe import EXPORTS, load_recipe, source_files
 from tests.brazil.made_up import ATLAS, save, write_recipe
 
 RECIPE = Path(__file__).parents[2] / "recipes/infant-mortality.yaml"

@@ -12,8 +12,8 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 import comite
 from comite import Bagging, CompetenceCut
 from comite.core.rows import Rows
-from comite.core.seeds import stratified_folds
-from comite.pools.fold_rotation import Rotation
+from comite.core.splits import stratified_folds
+from comite.pools.fold_rotation import FoldRotation
 from tests.library import naive
 from tests.library.estimators import numbers
 
@@ -96,7 +96,7 @@ def test_tuning_picks_the_smallest_k_that_leaves_most_rows_out_rightly(name, see
 @pytest.mark.parametrize("seed", range(3))
 def test_tuning_by_cross_validation_fits_again_in_each_inner_fold(seed):
     X, y = table(seed, 100)
-    folds = PredefinedSplit(stratified_folds(y, 10, Rotation.seeded(2, "rest", seed).tuning_seed))
+    folds = PredefinedSplit(stratified_folds(y, 10, FoldRotation.seeded(2, "rest", seed).tuning_seed))
     right = {
         k: np.sum(cross_val_predict(comite.OLA(Bagging(6), k, random_state=seed), X, y, cv=folds) == y)
         for k in (5, 10, 15)

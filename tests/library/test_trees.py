@@ -10,8 +10,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from comite import AdaBoost, Bagging, C45Classifier, ExtraTrees, RandomForest, RandomSubspace
 from comite.core.seeds import spawn
-from comite.trees.chance import bootstrap
 from comite.trees.entropy import xlogx_table
+from comite.trees.sampling import bootstrap
 from tests.j48 import answers
 from tests.library.estimators import mixed, numbers
 

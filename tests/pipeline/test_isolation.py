@@ -16,7 +16,7 @@ from tests.pipeline.projects import CHECKOUT, SUITE, make_project
 
 # What decides when and where work is done, but shapes no result.
 PLUMBING = (
-    *("errors.py", "bases/spec.py", "study/workers"),
+    *("errors.py", "tables/spec.py", "study/workers"),
     *(f"study/{name}.py" for name in ("__main__", "graph", "hashes", "jobs", "parallel", "params")),
     *(f"study/{name}.py" for name in ("project", "records", "runner", "versions", "stages/report")),
 )

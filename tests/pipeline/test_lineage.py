@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from comite.core.seeds import stratified_folds
+from comite.core.splits import stratified_folds
 from comite.errors import ComiteError
 from comite.study.artifacts import read_metrics, read_parquet
 from comite.study.hashes import file_hash

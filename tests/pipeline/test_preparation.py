@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from comite.core.seeds import stratified_folds
+from comite.core.splits import stratified_folds
 from comite.errors import ComiteError
 from comite.study.artifacts import read_json, read_parquet, write_json, write_parquet
 from comite.study.scores import accuracy

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from comite.bases import load
 from comite.errors import ComiteError
 from comite.study import versions
 from comite.study.artifacts import read_json
+from comite.tables import load
 from tests.pipeline.projects import CHECKOUT, jobs_computed, make_project
 
 PREPARATION = ("ingest", "validate", "normalise", "folds")

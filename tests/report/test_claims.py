@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from comite.report import published, verdicts
+from comite.papers import published, verdicts
 from comite.report.results import Base
 from comite.report.scores import score
 from tests.report.made_up import Study, Table, predictions, report

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics
 
+from comite.experiment import statistics
 from comite.report.scores import score
-from comite.study import statistics
 from tests.report.made_up import Study, Table, predictions
 
 seeds = st.integers(0, 2**32 - 1)

@@ -8,7 +8,7 @@ import numpy as np
 from comite.core.arrays import Array, Floats
 from comite.core.rows import Rows
 from comite.core.scaling import UnitScale
-from comite.pools.pool import Lesson
+from comite.core.training import TrainingSet
 
 MAX_CATEGORIES = 255  # scikit-learn's limit; a feature with more is cut by its codes
 
@@ -26,20 +26,20 @@ class Booster:
         return np.log(probabilities + 1e-6)
 
 
-def train_booster(lesson: Lesson, watched: Lesson, scale: UnitScale, seed: int) -> Booster:
-    """Adds trees for as long as they help on the `watched` rows, whose classes `lesson` must have."""
+def train_booster(training: TrainingSet, watched: TrainingSet, scale: UnitScale, seed: int) -> Booster:
+    """Adds trees for as long as they help on the `watched` rows, whose classes `training` must have."""
     from sklearn.ensemble import HistGradientBoostingClassifier
 
-    n_categories = lesson.rows.n_categories
+    n_categories = training.rows.n_categories
     model = HistGradientBoostingClassifier(
-        max_iter=max(100, 1000 // len(lesson.classes)),
+        max_iter=max(100, 1000 // len(training.classes)),
         l2_regularization=1.0,  # without it a rare class makes the steps diverge
         categorical_features=(n_categories > 0) & (n_categories <= MAX_CATEGORIES),
         early_stopping=True,
         random_state=seed % 2**31,
     )
-    model.fit(_values(scale, lesson.rows), lesson.y, X_val=_values(scale, watched.rows), y_val=watched.y)
-    return Booster(model, scale, len(lesson.classes))
+    model.fit(_values(scale, training.rows), training.y, X_val=_values(scale, watched.rows), y_val=watched.y)
+    return Booster(model, scale, len(training.classes))
 
 
 def _values(scale: UnitScale, rows: Rows) -> Array:

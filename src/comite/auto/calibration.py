@@ -13,7 +13,7 @@ def softmax(scores: Floats) -> Floats:
     return odds / odds.sum(axis=-1, keepdims=True)
 
 
-def fit_sharpness(scores: Floats, y: Ints) -> float:
+def fit_inverse_temperature(scores: Floats, y: Ints) -> float:
     """The factor of the scores under which their softmax is likeliest: an inverse temperature.
 
     One row's worth of doubt is spread over the labels, so that a few right answers prove no certainty.

@@ -15,24 +15,25 @@ import numpy as np
 from comite.auto.averages import Average
 from comite.auto.boosting import Booster, train_booster
 from comite.auto.discriminants import Shape, train_discriminant
-from comite.auto.machines import Metric, train_machine
-from comite.auto.points import Axes
+from comite.auto.preprocessing import Axes
 from comite.auto.relevance import relevances
+from comite.auto.svm import Metric, train_machine
 from comite.core.arrays import Array, Floats, Ints, blocks
 from comite.core.rows import Rows
 from comite.core.scaling import Indicators
-from comite.core.seeds import spawn, stratified_folds
-from comite.pools.pool import Lesson
+from comite.core.seeds import spawn
+from comite.core.splits import stratified_folds
+from comite.core.training import TrainingSet
 from comite.pools.rotation import RotatedTree, RotatedTrees
-from comite.trees.chance import bootstrap
 from comite.trees.columns import sort_columns
+from comite.trees.sampling import bootstrap
 from comite.trees.splits import Rules
 from comite.trees.train import train
 
 SAMPLE_ROWS, SAMPLE_CELLS = 50_000, 10**7  # the most that any member but boosting trains on
 JUDGED_ROWS, JUDGED_SCORES = 5_000, 2**19
 MAX_CLASSES = 40  # for machines and boosting, whose work grows with the classes
-MACHINE_TABLE, MACHINE_ROWS, DUEL_ROWS = 30_000, 4_000, 2_000
+MACHINE_TABLE, MACHINE_ROWS, CLASS_PAIR_ROWS = 30_000, 4_000, 2_000
 BOOSTING_ROWS = 2_500  # the fewest
 DISCRIMINANT_CELLS = 500_000  # of all the classes' covariances
 
@@ -64,24 +65,24 @@ class Candidate(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Course:
+class FitContext:
     """What the candidates of one table share."""
 
-    whole: Lesson
+    whole: TrainingSet
     axes: Axes
-    sample: Lesson  # the first rows, as points
+    sample: TrainingSet  # the first rows, as points
     n_judged: int
 
     @classmethod
-    def of(cls, whole: Lesson) -> "Course":
+    def of(cls, whole: TrainingSet) -> "FitContext":
         indicators = Indicators.learn(whole.rows)
         n_axes = len(whole.rows.n_categories) + len(indicators.features)
         first = slice(min(SAMPLE_ROWS, max(SAMPLE_CELLS // n_axes, 1000)))
         axes = Axes.learn(indicators, whole.rows[first])
-        sample = Lesson(axes(whole.rows[first]), whole.y[first], whole.classes)
+        sample = TrainingSet(axes(whole.rows[first]), whole.y[first], whole.classes)
         return cls(whole, axes, sample, min(len(sample.y), JUDGED_ROWS, JUDGED_SCORES // len(whole.classes)))
 
-    def trainers(self) -> list[Callable[["Course", int], Iterator[Candidate]]]:
+    def trainers(self) -> list[Callable[["FitContext", int], Iterator[Candidate]]]:
         """Those that the table's size allows."""
         n_rows, n_classes, n_axes = len(self.whole.y), len(self.whole.classes), len(self.axes.features)
         few_classes = 1 < n_classes <= MAX_CLASSES
@@ -111,28 +112,28 @@ def stratified_order(y: Ints, seed: int) -> Ints:
     return np.lexsort((y, ranks / counts[y]))
 
 
-def _forests(course: Course, seed: int) -> Iterator[Candidate]:
-    points, y, classes = course.sample
-    n_axes, leaf = points.values.shape[1], course.min_leaf
+def _forests(context: FitContext, seed: int) -> Iterator[Candidate]:
+    points, y, classes = context.sample[:3]
+    n_axes, leaf = points.values.shape[1], context.min_leaf
     forests = [
         ("random forest", points, 100, bootstrap, Rules(leaf, 0.0, isqrt(n_axes))),
         ("extra trees", points, 100, _most_rows, Rules(leaf, 0.0, _many(n_axes), random_cuts=True)),
-        ("bagged C4.5", course.whole.rows[: len(y)], 40, bootstrap, Rules(leaf + 1, 0.0)),
+        ("bagged C4.5", context.whole.rows[: len(y)], 40, bootstrap, Rules(leaf + 1, 0.0)),
     ]
     for name, rows, n_trees, draw, rules in forests:
         seeds = spawn(seed, n_trees)
         samples = draw(seeds, len(y))
         trees = train(sort_columns(rows.values, rows.n_categories, y, len(classes)), samples, rules, seeds)
-        yield course.averaged(name, Average(trees), rows, samples)
+        yield context.averaged(name, Average(trees), rows, samples)
 
 
-def _rotation_forest(course: Course, seed: int) -> Iterator[Candidate]:
-    points, seeds = course.sample.rows, spawn(seed, 40)
+def _rotation_forest(context: FitContext, seed: int) -> Iterator[Candidate]:
+    points, seeds = context.sample.rows, spawn(seed, 40)
     samples = _most_rows(seeds, len(points))
-    rules = Rules(course.min_leaf + 1, 0.0, _many(points.values.shape[1]))
-    grow = partial(RotatedTree.grow, points.values, course.sample)
+    rules = Rules(context.min_leaf + 1, 0.0, _many(points.values.shape[1]))
+    grow = partial(RotatedTree.grow, points.values, context.sample)
     trees = RotatedTrees([grow(sample, rules, own) for sample, own in zip(samples, seeds, strict=True)])
-    yield course.averaged("rotation forest", Average(trees), points, samples)
+    yield context.averaged("rotation forest", Average(trees), points, samples)
 
 
 def _most_rows(seeds: Array, n_rows: int) -> Floats:
@@ -146,26 +147,29 @@ def _many(n_axes: int) -> int:
     return max(1, min(int(0.4 * n_axes), 4 * isqrt(n_axes)))
 
 
-def _discriminants(course: Course, seed: int) -> Iterator[Candidate]:
-    rows, y, classes = course.sample
+def _discriminants(context: FitContext, seed: int) -> Iterator[Candidate]:
+    rows, y, classes = context.sample[:3]
     folds = stratified_folds(y, 5, seed)
     for name, shape in SHAPES.items():
-        held_out = np.empty((course.n_judged, len(classes)))
+        held_out = np.empty((context.n_judged, len(classes)))
         for fold in range(5):
             model = train_discriminant(rows.values[folds != fold], y[folds != fold], len(classes), shape)
-            asked = np.flatnonzero(folds[: course.n_judged] == fold)
+            asked = np.flatnonzero(folds[: context.n_judged] == fold)
             held_out[asked] = model(rows[asked])
         yield Candidate(name, train_discriminant(rows.values, y, len(classes), shape), held_out)
 
 
-def _machines(course: Course, seed: int) -> Iterator[Candidate]:
-    rows, y, _ = course.sample
-    n_axes, largest_duel = rows.values.shape[1], np.sort(np.bincount(y))[-2:].sum()
+def _machines(context: FitContext, seed: int) -> Iterator[Candidate]:
+    rows, y, _ = context.sample[:3]
+    n_axes, largest_class_pair = rows.values.shape[1], np.sort(np.bincount(y))[-2:].sum()
     n_rows = min(
-        course.n_judged, MACHINE_ROWS, DUEL_ROWS * len(y) // largest_duel, isqrt(2 * 10**9 // n_axes)
+        context.n_judged,
+        MACHINE_ROWS,
+        CLASS_PAIR_ROWS * len(y) // largest_class_pair,
+        isqrt(2 * 10**9 // n_axes),
     )
-    points, y, others = rows.values[:n_rows], y[:n_rows], rows[n_rows : course.n_judged]
-    stretch = relevances(points, course.axes.features, y)
+    points, y, others = rows.values[:n_rows], y[:n_rows], rows[n_rows : context.n_judged]
+    stretch = relevances(points, context.axes.features, y)
     for (manhattan, weighted), settings in MACHINES.items():
         metric = Metric(manhattan, stretch if weighted else np.ones(n_axes))
         distances = metric(points, points)
@@ -175,17 +179,19 @@ def _machines(course: Course, seed: int) -> Iterator[Candidate]:
             yield Candidate(name, machine, np.concatenate([left_out, *unseen]))
 
 
-def _boosting(course: Course, seed: int) -> Iterator[Candidate]:
+def _boosting(context: FitContext, seed: int) -> Iterator[Candidate]:
     """One booster for each fold of the judged rows. A large table can spare them all at once."""
-    whole, n_classes = course.whole, len(course.whole.classes)
-    n_folds = 1 if len(whole.y) >= 8 * course.n_judged else 4
+    whole, n_classes = context.whole, len(context.whole.classes)
+    n_folds = 1 if len(whole.y) >= 8 * context.n_judged else 4
     folds = np.full(len(whole.y), -1)
     # The first row of each class is always trained on, and so gets no score.
-    folds[n_classes : course.n_judged] = stratified_folds(whole.y[n_classes : course.n_judged], n_folds, seed)
-    boosters, held_out = [], np.zeros((course.n_judged, n_classes))
+    folds[n_classes : context.n_judged] = stratified_folds(
+        whole.y[n_classes : context.n_judged], n_folds, seed
+    )
+    boosters, held_out = [], np.zeros((context.n_judged, n_classes))
     for fold in range(n_folds):
         taught, watched = (whole.part(np.flatnonzero(part)) for part in (folds != fold, folds == fold))
-        boosters.append(train_booster(taught, watched, course.axes.indicators.scale, seed))
+        boosters.append(train_booster(taught, watched, context.axes.indicators.scale, seed))
         held_out[np.flatnonzero(folds == fold)] = boosters[-1](watched.rows)
     yield Candidate("histogram boosting", partial(_mean_score, boosters), held_out, takes_points=False)
 

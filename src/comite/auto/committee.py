@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from comite.auto.calibration import fit_sharpness, softmax
-from comite.auto.candidates import Course, stratified_order
+from comite.auto.calibration import fit_inverse_temperature, softmax
+from comite.auto.candidates import FitContext, stratified_order
 from comite.auto.mixed import Mixed
 from comite.auto.weights import NEIGHBOURS, above_cut, local_competences, stacking_weights
 from comite.core.arrays import Floats, Ints
@@ -13,8 +13,8 @@ from comite.core.base import Committee, Explanation
 from comite.core.rows import Rows
 from comite.core.seeds import RandomState, spawn
 from comite.core.threads import in_threads, one_blas_thread
+from comite.core.training import TrainingSet
 from comite.core.vote import Ballot, answer, ballot, settle
-from comite.pools.pool import Lesson
 from comite.selection.neighbours import Index
 
 _DOUBT = 1e-4  # no class is ruled out
@@ -62,29 +62,30 @@ class AutoCommittee(Committee):
             self.classes_[votes], weights, competences, self.judged_[neighbours], np.sqrt(squares)
         )
 
-    def _fit(self, rows: Rows, y: Ints) -> None:
+    def _fit(self, training: TrainingSet) -> None:
+        y = training.y
         if not isinstance(self.selection, bool | np.bool_):
             raise ValueError(f"selection must be True or False, not {self.selection!r}.")
         shuffle, seed = spawn(self.random_state, 2).tolist()
         order = stratified_order(y, shuffle)
-        course = Course.of(Lesson(rows[order], y[order], self.classes_))
+        context = FitContext.of(training.part(order))
         # These matrices are too small to gain from BLAS's threads, whose number would change the last bits.
         with one_blas_thread:
             trained = in_threads(
-                lambda trainer: list(trainer(course, seed)),
-                course.trainers(),
+                lambda trainer: list(trainer(context, seed)),
+                context.trainers(),
                 self.n_jobs,
                 self._progress("Training"),
             )
-            pool, held_out = Mixed.calibrate([each for kind in trained for each in kind], course)
+            pool, held_out = Mixed.calibrate([each for kind in trained for each in kind], context)
             self.members_, self.member_names_ = pool, [member.name for member in pool.members]
-            self.judged_ = order[: course.n_judged]
+            self.judged_ = order[: context.n_judged]
             self._judge(held_out, y[self.judged_])
 
     def _judge(self, held_out: Floats, y: Ints) -> None:
         errors = held_out - (y[:, None, None] == np.arange(len(self.classes_)))
         self.weights_ = stacking_weights(errors)
-        self.sharpness_ = fit_sharpness(np.log(self.weights_ @ held_out + _DOUBT), y)
+        self.inverse_temperature_ = fit_inverse_temperature(np.log(self.weights_ @ held_out + _DOUBT), y)
         losses = np.square(errors).sum(axis=2)
         self.excess_ = losses - losses.mean(axis=0)
         self.index_ = Index(held_out.reshape(len(y), -1))
@@ -102,7 +103,7 @@ class AutoCommittee(Committee):
     def _probabilities(self, rows: Rows) -> Floats:
         probabilities = self.members_.probabilities(rows)
         mixture = answer(self._weigh(probabilities), len(self.classes_), "mean", lambda: probabilities)
-        return settle(softmax(self.sharpness_ * np.log(mixture + _DOUBT)))
+        return settle(softmax(self.inverse_temperature_ * np.log(mixture + _DOUBT)))
 
     def _block_size(self) -> int:
         return min(2048, max(16, 2**22 // len(self.classes_) // 100))  # a forest answers for each tree

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from comite.auto.calibration import fit_sharpness, softmax
-from comite.auto.candidates import Candidate, Course
-from comite.auto.points import Axes
+from comite.auto.calibration import fit_inverse_temperature, softmax
+from comite.auto.candidates import Candidate, FitContext
+from comite.auto.preprocessing import Axes
 from comite.core.arrays import Floats, Ints
 from comite.core.rows import Rows
 from comite.core.threads import one_blas_thread
@@ -20,10 +20,10 @@ class Member:
     name: str
     score: Callable[[Rows], Floats]
     takes_points: bool
-    sharpness: float
+    inverse_temperature: float
 
     def calibrated(self, scores: Floats) -> Floats:
-        return np.rint(softmax(self.sharpness * scores) / GRID) * GRID
+        return np.rint(softmax(self.inverse_temperature * scores) / GRID) * GRID
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,13 @@ class Mixed:
     axes: Axes
 
     @classmethod
-    def calibrate(cls, candidates: Sequence[Candidate], course: Course) -> tuple["Mixed", Floats]:
+    def calibrate(cls, candidates: Sequence[Candidate], context: FitContext) -> tuple["Mixed", Floats]:
         """The pool, and its held-out probabilities: judged rows by members by classes."""
-        y, members, held_out = course.sample.y[: course.n_judged], [], []
+        y, members, held_out = context.sample.y[: context.n_judged], [], []
         for name, score, scores, takes_points in candidates:
-            members.append(Member(name, score, takes_points, fit_sharpness(scores, y)))
+            members.append(Member(name, score, takes_points, fit_inverse_temperature(scores, y)))
             held_out.append(members[-1].calibrated(scores))
-        return cls(members, course.axes), np.stack(held_out, axis=1)
+        return cls(members, context.axes), np.stack(held_out, axis=1)
 
     def __len__(self) -> int:
         return len(self.members)

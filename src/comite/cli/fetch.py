@@ -18,8 +18,8 @@ def fetch(
     ] = None,
 ) -> None:
     """Download a base's pinned exports, and put them under DVC."""
-    from comite.bases.brazil.fetch import fetch_exports, track_exports
-    from comite.bases.brazil.recipe import EXPORTS, load_recipe
+    from comite.papers.brazil.fetch import fetch_exports, track_exports
+    from comite.papers.brazil.recipe import EXPORTS, load_recipe
     from comite.study.params import RecipeSpec, load_params
     from comite.study.project import find_root
 

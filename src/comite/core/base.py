@@ -15,6 +15,7 @@ from comite.core.arrays import Array, Bools, Floats, Ints, blocks
 from comite.core.members import Members
 from comite.core.rows import Rows, Schema, encode_labels
 from comite.core.threads import in_threads
+from comite.core.training import TrainingSet, check_codes, check_weights
 from comite.core.vote import Ballot, answer, ballot
 
 
@@ -27,9 +28,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
     classes_: Array
     schema_: Schema
 
-    def fit(self, X: Any, y: Any) -> Self:
-        with self._learning(X, y) as (rows, positions):
-            self._fit(rows, positions)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, times: Any = None) -> Self:
+        """Rows held out to judge a member share no group with that member's own rows, and are later."""
+        with self._learning(X, y, sample_weight, groups, times) as training:
+            self._fit(training)
         return self
 
     def predict_proba(self, X: Any) -> Floats:
@@ -46,7 +48,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         positions = self.predict_proba(X).argmax(axis=1)
         return self.classes_[positions]
 
-    def _fit(self, rows: Rows, y: Ints) -> None:
+    def _fit(self, training: TrainingSet) -> None:
         raise NotImplementedError
 
     def _probabilities(self, rows: Rows) -> Floats:
@@ -59,7 +61,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return name if getattr(self, "verbose", False) else None
 
     @contextmanager
-    def _learning(self, X: Any, y: Any) -> Iterator[tuple[Rows, Ints]]:
+    def _learning(
+        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, times: Any = None
+    ) -> Iterator[TrainingSet]:
         """A fit that fails leaves the estimator unfitted, never with old members and new classes."""
         schema, rows = Schema.learn(X)
         self.classes_, positions = encode_labels(y, len(rows))
@@ -68,7 +72,14 @@ class Classifier(ClassifierMixin, BaseEstimator):
         if schema.names is not None and pd.api.types.infer_dtype(schema.names) == "string":
             self.feature_names_in_ = schema.names.to_numpy(object)
         try:
-            yield rows, positions
+            yield TrainingSet(
+                rows,
+                positions,
+                self.classes_,
+                check_weights(sample_weight, len(rows)),
+                check_codes("groups", groups, len(rows)),
+                check_codes("times", times, len(rows), ordered=True),
+            )
         except BaseException:
             for name in [name for name in vars(self) if name.endswith("_")]:
                 delattr(self, name)

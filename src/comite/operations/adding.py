@@ -12,16 +12,16 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from comite.bases.cells import signature
-from comite.bases.review import Review, review
-from comite.bases.spec import BASE_NAME, TableSpec
-from comite.bases.suite import draft_suite, load_suite
 from comite.errors import ComiteError
 from comite.operations.editing import with_base
 from comite.operations.git import git
 from comite.operations.stages import dvc_repo
 from comite.study.params import Params, hint, load_params
 from comite.study.project import PARAMS
+from comite.tables.cells import signature
+from comite.tables.review import Review, review
+from comite.tables.spec import BASE_NAME, TableSpec
+from comite.tables.suite import draft_suite, load_suite
 
 OWN = Path("data/raw/own")
 _DEVICES = re.compile(r"con|prn|aux|nul|com[0-9]|lpt[0-9]")  # no file can be named so on Windows
@@ -105,7 +105,7 @@ def _choose_name(file: Path, given: str | None, params: Params) -> str:
 
 
 def _check_against(found: Review, suite: Path, base: str) -> None:
-    from comite.bases.expectations import failure_message, validate  # seconds to import
+    from comite.tables.expectations import failure_message, validate  # seconds to import
 
     result = validate(found.base, suite, base)
     if not result["success"]:

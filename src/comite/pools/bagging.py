@@ -11,10 +11,11 @@ from comite.core.members import Joined, Members
 from comite.core.scaling import Indicators
 from comite.core.seeds import RandomState
 from comite.core.threads import in_threads
+from comite.core.training import TrainingSet
 from comite.pools.models import fit_model
-from comite.pools.pool import Lesson, Pool, every_row
+from comite.pools.pool import Pool, every_row
 from comite.trees.c45 import C45Classifier
-from comite.trees.chance import bootstrap
+from comite.trees.sampling import bootstrap
 
 
 class _Copies(Pool):
@@ -36,12 +37,16 @@ class _Copies(Pool):
         self.verbose = verbose
 
     def _copies(
-        self, lesson: Lesson, seeds: Array, sample: Callable[[Array, int], Floats], masks: Bools | None = None
+        self,
+        training: TrainingSet,
+        seeds: Array,
+        sample: Callable[[Array, int], Floats],
+        masks: Bools | None = None,
     ) -> Members:
         estimator = C45Classifier() if self.estimator is None else self.estimator
         if type(estimator) is C45Classifier:
-            return self._trees(lesson, seeds, estimator.rules(), sample, masks)
-        rows, y, classes = lesson
+            return self._trees(training, seeds, estimator.rules(), sample, masks)
+        rows, y, classes = training[:3]
         indicators = Indicators.learn(rows)
 
         def member(i: int) -> Members:
@@ -62,8 +67,8 @@ class Bagging(_Copies):
     fusion : "vote", or the "mean", "product", "max" or "median" of the members' probabilities.
     """
 
-    def build(self, lesson: Lesson, seeds: Array) -> Members:
-        return self._copies(lesson, seeds, bootstrap)
+    def build(self, training: TrainingSet, seeds: Array) -> Members:
+        return self._copies(training, seeds, bootstrap)
 
     def out_of_bag(self, seeds: Array, n_rows: int) -> Bools:
         return unsampled(seeds, n_rows)
@@ -72,12 +77,12 @@ class Bagging(_Copies):
 class RandomSubspace(_Copies):
     """Each member sees all the rows and a random half of the features. Parameters are as in `Bagging`."""
 
-    def build(self, lesson: Lesson, seeds: Array) -> Members:
-        n_features = len(lesson.rows.n_categories)
+    def build(self, training: TrainingSet, seeds: Array) -> Members:
+        n_features = len(training.rows.n_categories)
         masks = np.array(
             [np.random.default_rng(seed).permutation(n_features) < n_features / 2 for seed in seeds]
         )
-        return self._copies(lesson, seeds, every_row, masks)
+        return self._copies(training, seeds, every_row, masks)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from comite.core.arrays import Array, Floats, Ints
+from comite.core.arrays import Array, Floats
 from comite.core.base import check_count
-from comite.core.rows import Rows
 from comite.core.seeds import RandomState
-from comite.pools.pool import Lesson, Pool
+from comite.core.training import TrainingSet
+from comite.pools.pool import Pool
 from comite.trees.c45 import C45Classifier
 from comite.trees.columns import sort_columns
 from comite.trees.forest import Forest
@@ -28,18 +28,18 @@ class AdaBoost(Pool):
         self.estimator = estimator
         self.random_state = random_state
 
-    def build(self, lesson: Lesson, seeds: Array) -> Forest:
-        return self._boost(lesson, len(seeds))[0]
+    def build(self, training: TrainingSet, seeds: Array) -> Forest:
+        return self._boost(training, len(seeds))[0]
 
-    def _fit(self, rows: Rows, y: Ints) -> None:
+    def _fit(self, training: TrainingSet) -> None:
         rounds = check_count("n_members", self.n_members)
-        self.members_, self.weights_ = self._boost(Lesson(rows, y, self.classes_), rounds)
+        self.members_, self.weights_ = self._boost(training, rounds)
 
-    def _boost(self, lesson: Lesson, rounds: int) -> tuple[Forest, Floats]:
+    def _boost(self, training: TrainingSet, rounds: int) -> tuple[Forest, Floats]:
         if not isinstance(self.estimator, C45Classifier | None):
             raise ValueError(f"AdaBoost's estimator must be a C45Classifier, not {self.estimator!r}.")
         rules = (self.estimator or C45Classifier()).rules()
-        rows, y, classes = lesson
+        rows, y, classes = training[:3]
         columns = sort_columns(rows.values, rows.n_categories, y, len(classes))
         weights = np.ones(len(y))
         trees: list[Forest] = []

@@ -6,16 +6,16 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import clone
 
-from comite.core.arrays import Array, Ints
+from comite.core.arrays import Array
 from comite.core.base import Committee, check_count
 from comite.core.members import Joined, Members
-from comite.core.rows import Rows
 from comite.core.scaling import Indicators
 from comite.core.seeds import RandomState, spawn
+from comite.core.training import TrainingSet
 from comite.pools.bagging import Bagging
 from comite.pools.fitted import adopt, all_classes, is_fitted
 from comite.pools.models import fit_model, seeded, view_for
-from comite.pools.pool import Lesson, Pool
+from comite.pools.pool import Pool
 
 
 class Chooser(Committee):
@@ -36,11 +36,11 @@ class Chooser(Committee):
             return super().__sklearn_clone__()
         return clone(copy(self).set_params(pool=None)).set_params(pool=self.pool)
 
-    def _adopt(self, rows: Rows, y: Ints) -> tuple[Members, Lesson]:
+    def _adopt(self, training: TrainingSet) -> tuple[Members, TrainingSet]:
         """The fitted pool's members. Widens `classes_` to those that they know."""
         seen, self.classes_ = self.classes_, all_classes(self.pool, self.classes_)
-        y = np.searchsorted(self.classes_, seen).astype(np.int32)[y]
-        return adopt(self.pool, self.classes_), Lesson(rows, y, self.classes_)
+        y = np.searchsorted(self.classes_, seen).astype(np.int32)[training.y]
+        return adopt(self.pool, self.classes_), training._replace(y=y, classes=self.classes_)
 
     def _unfitted(self, n_members: int) -> Any:
         return (
@@ -55,17 +55,17 @@ def member_seeds(pool: Pool, seed: int) -> Array:
     )
 
 
-def build_members(pool: Any, lesson: Lesson, seed: int, group: int = 0, n_groups: int = 1) -> Members:
+def build_members(pool: Any, training: TrainingSet, seed: int, group: int = 0, n_groups: int = 1) -> Members:
     """Train one group's share of an unfitted pool. Each group gets all the models of a list."""
     if isinstance(pool, Pool):
         seeds = np.array_split(member_seeds(pool, seed), n_groups)[group]
-        return pool.build(lesson, seeds) if len(seeds) else Joined([])
-    rows, y, classes = lesson
+        return pool.build(training, seeds) if len(seeds) else Joined([])
+    rows, y, classes = training[:3]
     indicators = Indicators.learn(rows)
     if isinstance(pool, list | tuple):
         return Joined(
             [
-                fit_model(model, *lesson, seed + group + n_groups * i, indicators)
+                fit_model(model, *training[:3], seed + group + n_groups * i, indicators)
                 for i, model in enumerate(pool)
             ]
         )

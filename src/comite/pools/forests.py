@@ -5,10 +5,11 @@ from math import isqrt
 from comite.core.arrays import Array, Bools
 from comite.core.base import check_count
 from comite.core.seeds import RandomState
+from comite.core.training import TrainingSet
 from comite.pools.bagging import unsampled
-from comite.pools.pool import Lesson, Pool, every_row
-from comite.trees.chance import bootstrap
+from comite.pools.pool import Pool, every_row
 from comite.trees.forest import Forest
+from comite.trees.sampling import bootstrap
 from comite.trees.splits import Rules
 
 
@@ -49,9 +50,9 @@ class RandomForest(_RandomTrees):
     min_leaf : the rows that at least two branches of a split must have.
     """
 
-    def build(self, lesson: Lesson, seeds: Array) -> Forest:
-        rules = self._rules(len(lesson.rows.n_categories).bit_length(), random_cuts=False)
-        return self._trees(lesson, seeds, rules, bootstrap)
+    def build(self, training: TrainingSet, seeds: Array) -> Forest:
+        rules = self._rules(len(training.rows.n_categories).bit_length(), random_cuts=False)
+        return self._trees(training, seeds, rules, bootstrap)
 
     def out_of_bag(self, seeds: Array, n_rows: int) -> Bools:
         return unsampled(seeds, n_rows)
@@ -63,6 +64,6 @@ class ExtraTrees(_RandomTrees):
     Parameters are as in `RandomForest`, but `features_a_split` is by default the root of their number.
     """
 
-    def build(self, lesson: Lesson, seeds: Array) -> Forest:
-        rules = self._rules(isqrt(len(lesson.rows.n_categories)), random_cuts=True)
-        return self._trees(lesson, seeds, rules, every_row)
+    def build(self, training: TrainingSet, seeds: Array) -> Forest:
+        rules = self._rules(isqrt(len(training.rows.n_categories)), random_cuts=True)
+        return self._trees(training, seeds, rules, every_row)

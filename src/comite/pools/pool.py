@@ -1,33 +1,21 @@
 """The base of the estimators that build members."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 from joblib import effective_n_jobs
 
-from comite.core.arrays import Array, Bools, Floats, Ints, blocks
+from comite.core.arrays import Array, Bools, Floats, blocks
 from comite.core.base import Committee, check_choice, check_count
 from comite.core.members import Members
-from comite.core.rows import Rows
 from comite.core.seeds import RandomState, spawn
 from comite.core.threads import in_threads
+from comite.core.training import TrainingSet
 from comite.core.vote import FUSIONS
 from comite.trees.columns import sort_columns
 from comite.trees.forest import Forest
 from comite.trees.splits import Rules
 from comite.trees.train import train
-
-
-class Lesson(NamedTuple):
-    """What members learn from. `classes` may have some that `y` lacks."""
-
-    rows: Rows
-    y: Ints
-    classes: Array
-
-    def part(self, index: Ints) -> "Lesson":
-        return Lesson(self.rows[index], self.y[index], self.classes)
 
 
 class Pool(Committee):
@@ -37,7 +25,7 @@ class Pool(Committee):
     random_state: RandomState
     n_jobs: int | None = None
 
-    def build(self, lesson: Lesson, seeds: Array) -> Members:
+    def build(self, training: TrainingSet, seeds: Array) -> Members:
         """One member for each seed."""
         raise NotImplementedError
 
@@ -45,22 +33,22 @@ class Pool(Committee):
         """Rows by members: the training rows that each member of `build` never saw."""
         raise ValueError(f"{type(self).__name__} leaves no rows out of bag. Use Bagging or RandomForest.")
 
-    def _fit(self, rows: Rows, y: Ints) -> None:
+    def _fit(self, training: TrainingSet) -> None:
         check_choice("fusion", self.fusion, FUSIONS)
         seeds = spawn(self.random_state, check_count("n_members", self.n_members))
-        self.members_ = self.build(Lesson(rows, y, self.classes_), seeds)
+        self.members_ = self.build(training, seeds)
         self.weights_ = np.ones(len(self.members_))
 
     def _trees(
         self,
-        lesson: Lesson,
+        training: TrainingSet,
         seeds: Array,
         rules: Rules,
         sample: Callable[[Array, int], Floats],
         masks: Bools | None = None,
     ) -> Forest:
         """Trees that share one sorting of the columns. `sample` weighs the rows for a batch of seeds."""
-        rows, y, classes = lesson
+        rows, y, classes = training[:3]
         columns = sort_columns(rows.values, rows.n_categories, y, len(classes))
         size = min(2**21 // len(y), -(-len(seeds) // effective_n_jobs(self.n_jobs)))
 

@@ -10,7 +10,8 @@ from comite.core.rows import Rows
 from comite.core.scaling import Indicators
 from comite.core.seeds import RandomState
 from comite.core.threads import in_threads
-from comite.pools.pool import Lesson, Pool
+from comite.core.training import TrainingSet
+from comite.pools.pool import Pool
 from comite.trees.columns import sort_columns
 from comite.trees.forest import Forest
 from comite.trees.splits import Rules
@@ -50,11 +51,13 @@ class RotatedTree:
     tree: Forest
 
     @classmethod
-    def grow(cls, points: Floats, lesson: Lesson, sample: Floats, rules: Rules, seed: int) -> "RotatedTree":
+    def grow(
+        cls, points: Floats, training: TrainingSet, sample: Floats, rules: Rules, seed: int
+    ) -> "RotatedTree":
         """`sample` weighs the rows."""
-        rotation = Rotation.draw(points, lesson.y, np.random.default_rng(seed))
+        rotation = Rotation.draw(points, training.y, np.random.default_rng(seed))
         rows = rotation(points)
-        columns = sort_columns(rows.values, rows.n_categories, lesson.y, len(lesson.classes))
+        columns = sort_columns(rows.values, rows.n_categories, training.y, len(training.classes))
         return cls(rotation, train(columns, sample[None], rules, np.array([seed], np.uint64)))
 
 
@@ -106,11 +109,11 @@ class RotationForest(Pool):
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def build(self, lesson: Lesson, seeds: Array) -> RotatedTrees:
-        indicators = Indicators.learn(lesson.rows)
-        points = indicators(lesson.rows)
+    def build(self, training: TrainingSet, seeds: Array) -> RotatedTrees:
+        indicators = Indicators.learn(training.rows)
+        points = indicators(training.rows)
 
         def member(seed: int) -> RotatedTree:
-            return RotatedTree.grow(points, lesson, np.ones(len(points)), Rules(), seed)
+            return RotatedTree.grow(points, training, np.ones(len(points)), Rules(), seed)
 
         return RotatedTrees(in_threads(member, seeds, self.n_jobs, self._progress("Training")), indicators)

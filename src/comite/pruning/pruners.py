@@ -8,12 +8,13 @@ import numpy as np
 from comite.core.arrays import Bools, Ints
 from comite.core.base import check_choice, check_count
 from comite.core.members import Members
-from comite.core.rows import Rows
-from comite.core.seeds import RandomState, spawn, stratified_folds
+from comite.core.seeds import RandomState, spawn
+from comite.core.splits import stratified_folds
+from comite.core.training import TrainingSet
 from comite.core.vote import FUSIONS
 from comite.pools.chooser import Chooser, build_members, member_seeds
 from comite.pools.fitted import is_fitted
-from comite.pools.pool import Lesson, Pool
+from comite.pools.pool import Pool
 from comite.pruning.contributions import contributions
 from comite.pruning.measures import MEASURES, Measure, brier
 from comite.pruning.searches import SEARCHES, Outcome, forward
@@ -44,16 +45,16 @@ class Pruner(Chooser):
     def choose(self, evidence: Evidence) -> Outcome:
         raise NotImplementedError
 
-    def _fit(self, rows: Rows, y: Ints) -> None:
+    def _fit(self, training: TrainingSet) -> None:
         check_choice("fusion", self.fusion, FUSIONS)
         check_choice("pruning_rows", self.pruning_rows, ("training", "out-of-bag", "hold-out"))
         if is_fitted(self.pool):
-            members, lesson = self._adopt(rows, y)
-            evidence = Evidence(members.votes(rows), lesson.y, len(self.classes_))
+            members, training = self._adopt(training)
+            evidence = Evidence(members.votes(training.rows), training.y, len(self.classes_))
         else:
-            lesson, seeds = Lesson(rows, y, self.classes_), self.seeds()
-            members = self.build(lesson, seeds)
-            evidence = self.evidence(members, lesson, seeds)
+            seeds = self.seeds()
+            members = self.build(training, seeds)
+            evidence = self.evidence(members, training, seeds)
         chosen, self.stopped_, self.n_passes_ = self.choose(evidence)
         self.chosen_, counts = np.unique(chosen, return_counts=True)
         self.members_, self.weights_ = members.take(self.chosen_), counts.astype(np.float64)
@@ -64,22 +65,22 @@ class Pruner(Chooser):
         seed = int(given if isinstance(given, int | np.integer) else spawn(given, 1)[0])
         return [seed, seed + 1]
 
-    def build(self, lesson: Lesson, seeds: Sequence[int]) -> Members:
+    def build(self, training: TrainingSet, seeds: Sequence[int]) -> Members:
         if self.pruning_rows == "hold-out":
-            lesson = lesson.part(np.flatnonzero(~_held_out(lesson.y, seeds[1])))
-        return build_members(self._unfitted(200), lesson, seeds[0])
+            training = training.part(np.flatnonzero(~_held_out(training.y, seeds[1])))
+        return build_members(self._unfitted(200), training, seeds[0])
 
-    def evidence(self, members: Members, lesson: Lesson, seeds: Sequence[int]) -> Evidence:
+    def evidence(self, members: Members, training: TrainingSet, seeds: Sequence[int]) -> Evidence:
         """What the members of `build` say about the pruning rows."""
         counted = None
         if self.pruning_rows == "hold-out":
-            lesson = lesson.part(np.flatnonzero(_held_out(lesson.y, seeds[1])))
+            training = training.part(np.flatnonzero(_held_out(training.y, seeds[1])))
         elif self.pruning_rows == "out-of-bag":
             pool = self._unfitted(200)
             if not isinstance(pool, Pool):
                 raise ValueError("Out-of-bag pruning rows need a pool of comite's: Bagging or RandomForest.")
-            counted = pool.out_of_bag(member_seeds(pool, seeds[0]), len(lesson.y))
-        return Evidence(members.votes(lesson.rows), lesson.y, len(lesson.classes), counted)
+            counted = pool.out_of_bag(member_seeds(pool, seeds[0]), len(training.y))
+        return Evidence(members.votes(training.rows), training.y, len(training.classes), counted)
 
 
 def _held_out(y: Ints, seed: int) -> Bools:

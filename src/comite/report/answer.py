@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from comite.experiment.statistics import wins_ties_losses
 from comite.report.glossary import title
 from comite.report.prose import counted, fixed, listed, p_value
 from comite.report.results import Base, Study
 from comite.report.standings import Lead, duel, lead, ranking
-from comite.study.statistics import wins_ties_losses
 
 MIN_BASES_FOR_RANKS = 5  # with fewer, even the same order on every base can be luck
 FEW = 4  # methods that a sentence names; it counts a longer list

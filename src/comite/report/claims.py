@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from comite.report.glossary import title
-from comite.report.prose import listed
-from comite.report.protocol import departures, papers_bases
-from comite.report.published import (
+from comite.experiment.statistics import DECIMALS
+from comite.papers.published import (
     CUTS,
     DISSERTATION,
     MARGINS,
@@ -16,6 +14,9 @@ from comite.report.published import (
     SEARCHES,
     TABLE_4_2,
 )
+from comite.report.glossary import title
+from comite.report.prose import listed
+from comite.report.protocol import departures, papers_bases
 from comite.report.results import Base, Study
 from comite.report.verdicts import (
     INCONCLUSIVE,
@@ -28,7 +29,6 @@ from comite.report.verdicts import (
     likeness,
     significant_wins,
 )
-from comite.study.statistics import DECIMALS
 
 
 class Claim(NamedTuple):

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from math import ceil, floor, log10
 from typing import Any
 
+from comite.experiment.statistics import cliques
 from comite.report.answer import design
 from comite.report.results import Study
 from comite.report.standings import lead, ranking
-from comite.study.statistics import cliques
 
 Figure = dict[str, Any]
 

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from comite.report import published
+from comite.experiment.statistics import DECIMALS
+from comite.papers import published
+from comite.papers.published import DISSERTATION, PRUNING, Standing
 from comite.report.claims import Judged
 from comite.report.prose import fixed
 from comite.report.protocol import papers_bases
-from comite.report.published import DISSERTATION, PRUNING, Standing
 from comite.report.results import Base, Study
 from comite.report.standings import ranking
 from comite.report.study_tables import accuracy_cell
 from comite.report.table import Cell, Table, header, method, number, text
-from comite.study.statistics import DECIMALS
 
 OURS, PUBLISHED = text("ours"), text("published")
 

@@ -1,7 +1,7 @@
 """Whether a study that bears a paper's name still runs that paper's experiment."""
 
+from comite.papers.published import DISSERTATION, PROTOCOLS, PRUNING, PRUNING_BASES, SHAPES
 from comite.report.prose import counted, listed
-from comite.report.published import DISSERTATION, PROTOCOLS, PRUNING, PRUNING_BASES, SHAPES
 from comite.report.results import Base, Study
 
 

@@ -8,14 +8,14 @@ from typing import Any
 
 import pandas as pd
 
+from comite.experiment.statistics import DECIMALS, Difference, corrected_test, paired_test
+from comite.papers.published import DISSERTATION, PRUNING
 from comite.report.glossary import CEILINGS
 from comite.report.margins import margin_scores, mean_curves
-from comite.report.published import DISSERTATION, PRUNING
 from comite.report.scores import Scored, score
 from comite.study import project
 from comite.study.artifacts import read_json, read_parquet
 from comite.study.params import FAMILY_OF, Params
-from comite.study.statistics import DECIMALS, Difference, corrected_test, paired_test
 
 # A user's own studies come before the ones that ship with the project.
 _ORDER = {"beyond": 1, DISSERTATION: 2, PRUNING: 3}

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from comite.experiment.statistics import Floats
 from comite.study.scores import accuracy
-from comite.study.statistics import Floats
 
 
 @dataclass(frozen=True)

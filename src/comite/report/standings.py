@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from comite.experiment import statistics
+from comite.experiment.statistics import DECIMALS, Difference
 from comite.report.results import Base
-from comite.study import statistics
-from comite.study.statistics import DECIMALS, Difference
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 
 import pandas as pd
 
+from comite.experiment import statistics
 from comite.report.glossary import CEILINGS, title
 from comite.report.prose import fixed, per_cent, probability
 from comite.report.results import Base, Study
 from comite.report.standings import duel, lead, ranking
 from comite.report.table import Cell, Table, header, method, number, text
-from comite.study import statistics
 
 DIVERSITY = ["disagreement", "double_fault", "entropy"]
 _DIGITS = {"accuracy": 2, "balanced accuracy": 2, "members": 1, "passes": 1}

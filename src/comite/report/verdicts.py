@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from comite.report import published
+from comite.experiment.statistics import wins_ties_losses
+from comite.papers import published
 from comite.report.glossary import title
 from comite.report.prose import counted, fixed, listed, p_value
 from comite.report.results import Base
 from comite.report.standings import duel, ranking
-from comite.study.statistics import wins_ties_losses
 
 VERDICTS = REPRODUCED, NOT_REPRODUCED, INCONCLUSIVE = "reproduced", "not reproduced", "inconclusive"
 NEAR, ALIKE = 2.0, 1.0  # in points of accuracy

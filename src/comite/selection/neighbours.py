@@ -98,12 +98,12 @@ def _embed(points: Floats, centre: Floats, widths: Ints) -> Array:
     return embedded
 
 
-Space = tuple[Floats, Ints, Floats, bool]
+SearchArrays = tuple[Floats, Ints, Floats, bool]
 
 
 @kernel
 def _search(
-    bounds: Array, offset: int, space: Space, queries: Floats, own: Ints, found: Ints, squares: Floats
+    bounds: Array, offset: int, space: SearchArrays, queries: Floats, own: Ints, found: Ints, squares: Floats
 ) -> None:
     """Merge one block of rows into each query's nearest."""
     minima, k = np.empty(_LANES, np.float32), found.shape[1]
@@ -149,7 +149,7 @@ def _visit(
     low: float,
     high: float,
     offset: int,
-    space: Space,
+    space: SearchArrays,
     query: Floats,
     own: int,
     found: Ints,

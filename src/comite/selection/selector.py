@@ -10,12 +10,13 @@ from comite.core.base import Explanation, check_choice, check_count
 from comite.core.members import Joined, Members
 from comite.core.rows import Rows
 from comite.core.scaling import UnitScale
-from comite.core.seeds import RandomState, stratified_folds
+from comite.core.seeds import RandomState
+from comite.core.splits import stratified_folds
+from comite.core.training import TrainingSet
 from comite.core.vote import FUSIONS, disputed
 from comite.pools.chooser import Chooser
 from comite.pools.fitted import is_fitted
-from comite.pools.fold_rotation import Rotation
-from comite.pools.pool import Lesson
+from comite.pools.fold_rotation import FoldRotation
 from comite.selection.groups import METRICS, Group, Space
 from comite.selection.region import Region
 from comite.selection.rules import Rule
@@ -70,7 +71,7 @@ class Selector(Chooser):
         self._keep(locals())
 
     def rule(self) -> Rule:
-        """What makes this method itself."""
+        """The selection rule."""
         raise NotImplementedError
 
     def space(self) -> Space:
@@ -84,19 +85,19 @@ class Selector(Chooser):
         distances = np.sqrt(np.hstack([region.squares for region in regions]))
         return Explanation(self.classes_[votes], weights, competences, neighbours, distances)
 
-    def _fit(self, rows: Rows, y: Ints) -> None:
+    def _fit(self, training: TrainingSet) -> None:
+        rows, y = training.rows, training.y
         check_choice("fusion", self.fusion, FUSIONS)
         check_choice("tuning", self.tuning, ("leave-one-out", "cross-validation"))
         rule, space, ks = self.rule(), self.space(), self.candidates()
-        rotation = Rotation.seeded(self.n_folds, self.train_on, self.random_state)
+        rotation = FoldRotation.seeded(self.n_folds, self.train_on, self.random_state)
         if is_fitted(self.pool):
-            members, lesson = self._adopt(rows, y)
-            self.groups_ = make_groups([members], [np.arange(len(y))], lesson)
+            members, training = self._adopt(training)
+            self.groups_ = make_groups([members], [np.arange(len(y))], training)
         else:
-            lesson = Lesson(rows, y, self.classes_)
-            self.groups_ = self._rotate(rotation, lesson)
+            self.groups_ = self._rotate(rotation, training)
         self.members_ = Joined([group.members for group in self.groups_])
-        [self.k_] = best_ks([rule], self.trials(self.groups_, lesson, rotation), ks, len(self.groups_))
+        [self.k_] = best_ks([rule], self.trials(self.groups_, training, rotation), ks, len(self.groups_))
         # One query now builds whatever the groups build on demand, so that predicting changes nothing.
         rule.judge(regions_of(self.groups_, rows[:1], self.k_, space))
 
@@ -105,27 +106,29 @@ class Selector(Chooser):
             return [5, 10, 15] if self.k == "auto" else [check_count("k, unless 'auto',", self.k)]
         return sorted({check_count("k", k) for k in self.k}) or [check_count("k", self.k)]
 
-    def _rotate(self, rotation: Rotation, lesson: Lesson) -> list[Group]:
+    def _rotate(self, rotation: FoldRotation, training: TrainingSet) -> list[Group]:
         return make_groups(
-            rotation.members(self._unfitted(36), lesson), rotation.validation(lesson.y), lesson
+            rotation.members(self._unfitted(36), training), rotation.validation(training), training
         )
 
-    def trials(self, groups: Sequence[Group], lesson: Lesson, rotation: Rotation) -> Iterator[Trial]:
+    def trials(
+        self, groups: Sequence[Group], training: TrainingSet, rotation: FoldRotation
+    ) -> Iterator[Trial]:
         """The queries that tuning tries each `k` on."""
         k, space, most = self.candidates()[-1], self.space(), check_count("max_queries", self.max_queries)
-        if self.tuning == "leave-one-out" or len(lesson.y) < 2 * self.n_folds:
+        if self.tuning == "leave-one-out" or len(training.y) < 2 * self.n_folds:
             yield from leave_one_out(groups, k, space, most, rotation.tuning_seed)
             return
-        folds = stratified_folds(lesson.y, _INNER_FOLDS, rotation.tuning_seed)
+        folds = stratified_folds(training.y, _INNER_FOLDS, rotation.tuning_seed)
         for fold in np.unique(folds):
-            inner = lesson.part(np.flatnonzero(folds != fold))
+            inner = training.part(np.flatnonzero(folds != fold))
             if is_fitted(self.pool):
                 inner_groups = make_groups([groups[0].members], [np.arange(len(inner.y))], inner)
             else:
                 inner_groups = self._rotate(rotation, inner)
             asked = np.random.default_rng(rotation.tuning_seed).permutation(np.flatnonzero(folds == fold))
             asked = asked[: share_of(most, _INNER_FOLDS)]
-            yield regions_of(inner_groups, lesson.rows[asked], k, space), lesson.y[asked]
+            yield regions_of(inner_groups, training.rows[asked], k, space), training.y[asked]
 
     def _probabilities(self, rows: Rows) -> Floats:
         answers = [group.members.votes(rows) for group in self.groups_]
@@ -145,9 +148,9 @@ class Selector(Chooser):
         return min(super()._block_size(), max(16, 2**22 // (len(self.members_) * self.k_)))
 
 
-def make_groups(members: Sequence[Members], validation: Sequence[Ints], lesson: Lesson) -> list[Group]:
+def make_groups(members: Sequence[Members], validation: Sequence[Ints], training: TrainingSet) -> list[Group]:
     """A pool smaller than its folds leaves some groups empty, and those are dropped."""
-    rows, y, classes = lesson
+    rows, y, classes = training[:3]
     scale, groups = UnitScale.learn(rows), []
     for own, index in zip(members, validation, strict=True):
         if len(own):

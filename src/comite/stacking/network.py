@@ -56,7 +56,10 @@ class Network(ClassifierMixin, BaseEstimator):
 def _descend(inputs: Array, y: Array, steps: int, decay: float, first: Floats, second: Floats) -> None:
     """`inputs` is batches by features by rows. The last input of each layer is a constant one."""
     n_hidden, n_classes = len(first), len(second)
-    hidden, blame = np.ones((n_hidden + 1, _BATCH), np.float32), np.empty((n_hidden + 1, _BATCH), np.float32)
+    hidden, gradients = (
+        np.ones((n_hidden + 1, _BATCH), np.float32),
+        np.empty((n_hidden + 1, _BATCH), np.float32),
+    )
     outputs, spare = np.empty((n_classes, _BATCH), np.float32), np.empty(_BATCH, np.float32)
     first_moments, second_moments = np.zeros((2, *first.shape)), np.zeros((2, *second.shape))
     one, fading, slow_fading = np.float32(1), 1.0, 1.0
@@ -70,16 +73,16 @@ def _descend(inputs: Array, y: Array, steps: int, decay: float, first: Floats, s
         _softmax(outputs, spare)
         for i in range(_BATCH):
             outputs[truth[i], i] -= one
-        _forward(second.T, outputs, blame)
+        _forward(second.T, outputs, gradients)
         for h in range(n_hidden):
             for i in range(_BATCH):
                 rest = one - hidden[h, i] * hidden[h, i]
-                blame[h, i] *= rest * np.sqrt(abs(rest))
+                gradients[h, i] *= rest * np.sqrt(abs(rest))
 
         fading, slow_fading = fading * 0.9, slow_fading * 0.999
         rate = _RATE * (1 - step / steps) * np.sqrt(1 - slow_fading) / (1 - fading)
         _adam(second, outputs, hidden, second_moments, rate, decay, spare)
-        _adam(first, blame, batch, first_moments, rate, decay, spare)
+        _adam(first, gradients, batch, first_moments, rate, decay, spare)
 
 
 @inline
@@ -120,11 +123,11 @@ def _softmax(scores: Array, spare: Array) -> None:
 
 @helper
 def _adam(
-    weights: Floats, blame: Array, inputs: Array, moments: Floats, rate: float, decay: float, spare: Array
+    weights: Floats, gradients: Array, inputs: Array, moments: Floats, rate: float, decay: float, spare: Array
 ) -> None:
     for unit in range(len(weights)):
         for source in range(weights.shape[1]):
-            gradient = _dot(blame[unit], inputs[source], spare) / _BATCH
+            gradient = _dot(gradients[unit], inputs[source], spare) / _BATCH
             gradient += decay * weights[unit, source] * (source < weights.shape[1] - 1)
             moments[0, unit, source] += 0.1 * (gradient - moments[0, unit, source])
             moments[1, unit, source] += 0.001 * (gradient * gradient - moments[1, unit, source])

@@ -9,16 +9,16 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import StandardScaler
 
-from comite.core.arrays import Array, Floats, Ints
+from comite.core.arrays import Array, Floats
 from comite.core.base import Classifier
 from comite.core.members import Joined
 from comite.core.rows import Rows
 from comite.core.scaling import Indicators
 from comite.core.seeds import RandomState
+from comite.core.training import TrainingSet
 from comite.core.vote import settle, tally
-from comite.pools.fold_rotation import Rotation
+from comite.pools.fold_rotation import FoldRotation
 from comite.pools.models import fit_viewing
-from comite.pools.pool import Lesson
 from comite.selection.neighbours import Index
 from comite.stacking.network import Network
 from comite.trees.columns import sort_columns
@@ -37,24 +37,27 @@ class Stacking(Classifier):
         self.n_folds = n_folds
         self.random_state = random_state
 
-    def _fit(self, rows: Rows, y: Ints) -> None:
-        rotation = Rotation.seeded(self.n_folds, "rest", self.random_state)
-        lesson, n_classes = Lesson(rows, y, np.arange(len(self.classes_))), len(self.classes_)
-        parts, seed = rotation.splits(y), rotation.members_seed
+    def _fit(self, training: TrainingSet) -> None:
+        rows, y = training.rows, training.y
+        rotation = FoldRotation.seeded(self.n_folds, "rest", self.random_state)
+        training, n_classes = training._replace(classes=np.arange(len(self.classes_))), len(self.classes_)
+        parts, seed = rotation.splits(training), rotation.members_seed
         with config_context(assume_finite=True, skip_parameter_validation=True):
-            unseen = [_members(lesson.part(taught), seed).probabilities(rows[held]) for taught, held in parts]
-            self.members_ = _members(lesson, seed)
+            unseen = [
+                _members(training.part(taught), seed).probabilities(rows[held]) for taught, held in parts
+            ]
+            self.members_ = _members(training, seed)
         truth = np.concatenate([y[held] for _, held in parts])
         self.top_ = Network(random_state=seed).fit(
-            np.concatenate(unseen).reshape(len(y), 5 * n_classes), truth
+            np.concatenate(unseen).reshape(len(truth), 5 * n_classes), truth
         )
 
     def _probabilities(self, rows: Rows) -> Floats:
         return settle(self.top_.predict_proba(self.members_.probabilities(rows).reshape(len(rows), -1)))
 
 
-def _members(lesson: Lesson, seed: int) -> Joined:
-    rows, y, classes = lesson
+def _members(training: TrainingSet, seed: int) -> Joined:
+    rows, y, classes = training[:3]
     view = Indicators.learn(rows)
     numbers = view(rows)
     tree = train(sort_columns(rows.values, rows.n_categories, y, len(classes)), np.ones((1, len(y))), Rules())

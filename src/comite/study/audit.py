@@ -15,7 +15,6 @@ from dvc.repo import Repo
 from dvc_data.hashfile.hash_info import HashInfo
 from dvc_data.hashfile.tree import Tree
 
-from comite.bases.spec import LABEL
 from comite.errors import ComiteError
 from comite.study import project, versions
 from comite.study.artifacts import read_metrics, read_parquet
@@ -25,6 +24,7 @@ from comite.study.jobs import study_bases
 from comite.study.params import FAMILY_OF, Params, load_params
 from comite.study.records import Record, causes, list_jobs, read_records
 from comite.study.scores import accuracy
+from comite.tables.spec import LABEL
 
 ROUNDING = 1e-9  # of a sum taken in another order
 

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from comite.bases.spec import LABEL
 from comite.core.arrays import Bools, Floats, Ints
 from comite.core.diversity import disagreement, double_fault, entropy
 from comite.core.rows import Rows, Schema, encode_labels
-from comite.pools.pool import Lesson
+from comite.core.training import TrainingSet
+from comite.tables.spec import LABEL
 
 Tables = dict[str, pa.Table]
 
@@ -59,11 +59,11 @@ class Fold:
         return Schema.learn(self.training)
 
     @cached_property
-    def lesson(self) -> Lesson:
+    def encoded(self) -> TrainingSet:
         """The training rows, as an estimator's `fit` encodes them."""
         rows = self._encoded[1]
         classes, y = encode_labels(self.base.labels[~self.is_test], len(rows))
-        return Lesson(rows, y, classes)
+        return TrainingSet(rows, y, classes)
 
     @cached_property
     def queries(self) -> Rows:
@@ -74,7 +74,7 @@ class Fold:
 
     def hits(self, votes: Ints) -> Bools:
         """Test rows by members: whether each vote is right."""
-        return self.lesson.classes[votes] == self.base.labels[self.is_test, None]
+        return self.encoded.classes[votes] == self.base.labels[self.is_test, None]
 
     def diversity(self, votes: Ints) -> dict[str, float]:
         hits = self.hits(votes)
@@ -84,7 +84,7 @@ class Fold:
         """An oracle's answers: the true class wherever some vote is right, else the last vote."""
         hits = self.hits(votes)
         picked = votes[np.arange(len(votes)), np.where(hits.any(axis=1), hits.argmax(axis=1), -1)]
-        return Answers(np.eye(len(self.lesson.classes))[picked], votes.shape[1])
+        return Answers(np.eye(len(self.encoded.classes))[picked], votes.shape[1])
 
     def table(self, rows: Sequence[dict[str, Any]]) -> pa.Table:
         """A few rows about this fold."""
@@ -92,7 +92,7 @@ class Fold:
 
     def predictions(self, answers: dict[str, Answers]) -> pa.Table:
         """One row for each method and test row. Classes are positions among all those of the base."""
-        rows, classes = np.flatnonzero(self.is_test).astype(np.int32), self.lesson.classes.astype(np.int32)
+        rows, classes = np.flatnonzero(self.is_test).astype(np.int32), self.encoded.classes.astype(np.int32)
         stacked = np.concatenate([own.probabilities for own in answers.values()])
         probabilities = np.zeros((self.base.n_classes, len(stacked)), np.float32)
         probabilities[classes] = stacked.T

@@ -10,7 +10,7 @@ from comite.core.members import Joined
 from comite.errors import ComiteError
 from comite.pools.bagging import Bagging
 from comite.pools.chooser import build_members
-from comite.pools.fold_rotation import Rotation
+from comite.pools.fold_rotation import FoldRotation
 from comite.study.fold import Fold, Tables
 from comite.study.methods import Settings
 from comite.trees.c45 import C45Classifier
@@ -27,17 +27,17 @@ def bagging(settings: Settings, pool: str, seed: int | None = None) -> Bagging:
     return Bagging(settings[pool].n_members, tree(settings), random_state=seed)
 
 
-def rotation(settings: Settings, seed: int) -> Rotation:
-    return Rotation.seeded(settings["rotated"].n_folds, settings["rotated"].train_on, seed)
+def rotation(settings: Settings, seed: int) -> FoldRotation:
+    return FoldRotation.seeded(settings["rotated"].n_folds, settings["rotated"].train_on, seed)
 
 
 def train(fold: Fold, settings: Settings) -> Tables:
     """The members that the estimators would build from this fold's training rows and seed."""
     pools = {}
     if "rotated" in settings:
-        pools["rotated"] = rotation(settings, fold.seed).members(bagging(settings, "rotated"), fold.lesson)
+        pools["rotated"] = rotation(settings, fold.seed).members(bagging(settings, "rotated"), fold.encoded)
     if "bagged" in settings:
-        pools["bagged"] = [build_members(bagging(settings, "bagged"), fold.lesson, fold.seed)]
+        pools["bagged"] = [build_members(bagging(settings, "bagged"), fold.encoded, fold.seed)]
     diversity = [
         {"pool": name, **fold.diversity(Joined(own).votes(fold.queries))} for name, own in pools.items()
     ]
@@ -66,7 +66,7 @@ def stored(fold: Fold, pool: str) -> list[Forest]:
         for field in _FIELDS:
             nodes[field] = arrays[field]
         forests.append(Forest(nodes, arrays["counts"].reshape(len(nodes), -1).copy(), arrays["ends"].copy()))
-        if not forests[-1].fits(fold.lesson.rows.n_categories, len(fold.lesson.classes)):
+        if not forests[-1].fits(fold.encoded.rows.n_categories, len(fold.encoded.classes)):
             raise ComiteError(
                 f"The stored {pool} pool does not fit its base. `comite run --force` trains it again."
             )

@@ -20,9 +20,9 @@ from pydantic import (
     model_validator,
 )
 
-from comite.bases.spec import BASE_NAME, TableSpec
 from comite.errors import ComiteError
 from comite.study.project import PARAMS, read_yaml
+from comite.tables.spec import BASE_NAME, TableSpec
 
 MEASURES = ("cg", "ic", "uwa", "com", "con")
 METHODS = {
@@ -82,7 +82,7 @@ Name = Annotated[str, AfterValidator(_safe_name)]
 Members = Annotated[int, _whole(1, 10_000)]
 Repeats = Annotated[int, _whole(1, 1_000)]
 FoldCount = Annotated[int, _whole(2, 10_000)]
-Rows = Annotated[int, _whole(1, 10**9)]
+Count = Annotated[int, _whole(1, 10**9)]
 Distinct = AfterValidator(_distinct)
 MayBeEmpty = BeforeValidator(lambda value: {} if value is None else value)  # YAML reads a bare `key:` as null
 
@@ -147,7 +147,7 @@ class Bagged(Section):
 
 class Tree(Section):
     confidence: Annotated[float, Field(strict=True, gt=0, le=0.5)] = 0.25
-    min_leaf: Rows = 2
+    min_leaf: Count = 2
 
 
 class Pools(Section):
@@ -157,9 +157,9 @@ class Pools(Section):
 
 
 class Tune(Section):
-    k: Annotated[tuple[Rows, ...], Distinct, Field(min_length=1)] = (5, 10, 15)
+    k: Annotated[tuple[Count, ...], Distinct, Field(min_length=1)] = (5, 10, 15)
     tuning: Literal["leave-one-out", "cross-validation"] = "leave-one-out"
-    max_queries: Rows = 5000
+    max_queries: Count = 5000
 
     @field_validator("k", mode="before")
     @classmethod

@@ -1,14 +1,13 @@
 """The C4.5 decision tree."""
 
 from numbers import Real
-from typing import Any, Self
 
 import numpy as np
-from sklearn.utils import check_array
 
 from comite.core.arrays import Floats
 from comite.core.base import Classifier
 from comite.core.rows import Rows
+from comite.core.training import TrainingSet
 from comite.core.vote import settle
 from comite.trees.columns import sort_columns
 from comite.trees.splits import Rules
@@ -31,12 +30,14 @@ class C45Classifier(Classifier):
         self.confidence = confidence
         self.min_leaf = min_leaf
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def _fit(self, training: TrainingSet) -> None:
         """A weight counts as that many copies of its row, so `min_leaf` and pruning depend on their scale."""
-        with self._learning(X, y) as (rows, y):
-            columns = sort_columns(rows.values, rows.n_categories, y, len(self.classes_))
-            self.tree_ = train(columns, _weights(sample_weight, len(rows))[None], self.rules())
-        return self
+        rows, weights = (
+            training.rows,
+            np.ones(len(training.y)) if training.weights is None else training.weights,
+        )
+        columns = sort_columns(rows.values, rows.n_categories, training.y, len(self.classes_))
+        self.tree_ = train(columns, weights[None], self.rules())
 
     def rules(self) -> Rules:
         """The checked parameters, as the kernel takes them."""
@@ -50,18 +51,3 @@ class C45Classifier(Classifier):
 
     def _probabilities(self, rows: Rows) -> Floats:
         return settle(self.tree_.probabilities(rows)[:, 0])
-
-
-def _weights(sample_weight: Any, n_rows: int) -> Floats:
-    if sample_weight is None:
-        return np.ones(n_rows)
-    weights = check_array(
-        sample_weight, dtype=np.float64, ensure_2d=False, copy=True, input_name="sample_weight"
-    )
-    if weights.shape != (n_rows,):
-        raise ValueError(f"sample_weight has the shape {weights.shape}, but X has {n_rows} rows.")
-    if weights.min() < 0 or not weights.any():
-        raise ValueError("Sample weights must not be negative, and at least one must be non-zero.")
-    if weights.max() > 1e12:
-        raise ValueError("A sample weight counts as that many rows, and must be at most 1e12.")
-    return weights

@@ -8,7 +8,7 @@ import numpy as np
 
 from comite.core.arrays import Array, Floats, Ints
 from comite.core.kernels import helper, kernel
-from comite.trees.sapling import LEAF, child_for
+from comite.trees.builder import LEAF, child_for
 
 if TYPE_CHECKING:
     from comite.core.rows import Rows

@@ -6,9 +6,9 @@ import numpy as np
 
 from comite.core.arrays import Array, Floats, Ints
 from comite.core.kernels import helper, inline
+from comite.trees.builder import NODES, ROWS, TreeBuilder, add_node, count_classes, divide
 from comite.trees.columns import Columns, row_of
 from comite.trees.gains import TOLERANCE, Tally
-from comite.trees.sapling import NODES, ROWS, Sapling, add_node, count_classes, divide
 from comite.trees.splits import Candidates, Rules, choose_split, count_up_to
 
 
@@ -24,7 +24,7 @@ class Workbench(NamedTuple):
 
 @helper
 def grow(
-    tree: Sapling, columns: Columns, sample: Floats, features: Ints, rules: Rules, bench: Workbench
+    tree: TreeBuilder, columns: Columns, sample: Floats, features: Ints, rules: Rules, bench: Workbench
 ) -> bool:
     """Grow an unpruned tree on the rows to which `sample` gives weight, and on `features`."""
     top = _plant(tree, columns, sample, features, bench)
@@ -72,7 +72,7 @@ def grow(
 
 
 @inline
-def _plant(tree: Sapling, columns: Columns, sample: Floats, features: Ints, bench: Workbench) -> int:
+def _plant(tree: TreeBuilder, columns: Columns, sample: Floats, features: Ints, bench: Workbench) -> int:
     """Make the root, and return its number of rows."""
     size = 0
     for row in range(len(sample)):
@@ -102,7 +102,7 @@ def _may_split(node: np.record, rules: Rules, futile: float) -> bool:
 
 
 @inline
-def _load_weights(tree: Sapling, index: int, bench: Workbench) -> bool:
+def _load_weights(tree: TreeBuilder, index: int, bench: Workbench) -> bool:
     """Put a node's weights in both tallies, and say whether the faster one, of whole numbers, is exact."""
     node = tree.nodes[index]
     whole = node.weight < len(bench.found.table)
@@ -126,7 +126,7 @@ def _largest_value_up_to(limit: float, columns: Columns, feature: int, sample: F
 
 
 @inline
-def _hand_down(words: Array, size: int, spare: Array, tree: Sapling, node: np.record) -> None:
+def _hand_down(words: Array, size: int, spare: Array, tree: TreeBuilder, node: np.record) -> None:
     """Replace a node's sorted column, `words[:size]`, by those of its children, one after another."""
     nodes, cursors, branch_of = tree.nodes, tree.cursors, tree.branch_of
     first, stop = node.first, node.first + node.n_children

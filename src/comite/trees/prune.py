@@ -4,16 +4,16 @@ import numpy as np
 
 from comite.core.arrays import Array, Floats, Ints
 from comite.core.kernels import helper, inline
+from comite.trees.builder import LEAF, NODES, ROWS, TreeBuilder, add_node, child_for, divide, weight_and_wrong
 from comite.trees.columns import Columns
 from comite.trees.gains import TOLERANCE
-from comite.trees.sapling import LEAF, NODES, ROWS, Sapling, add_node, child_for, divide, weight_and_wrong
 
 _SIMPLER_WINS_WITHIN = 0.1 + TOLERANCE  # errors
 _UNKNOWN = -1.0
 
 
 @helper
-def collapse(tree: Sapling) -> None:
+def collapse(tree: TreeBuilder) -> None:
     """Make a leaf of each subtree that makes no fewer training errors than a leaf would."""
     for index in range(tree.used[NODES] - 1, -1, -1):  # children come after their parents
         node = tree.nodes[index]
@@ -24,7 +24,7 @@ def collapse(tree: Sapling) -> None:
 
 
 @helper
-def prune(tree: Sapling, columns: Columns, limit: tuple[float, float], extra: Floats, work: Ints) -> bool:
+def prune(tree: TreeBuilder, columns: Columns, limit: tuple[float, float], extra: Floats, work: Ints) -> bool:
     """From the bottom up, keep the best of a leaf, the subtree, and its largest branch raised in its place.
 
     `limit` is the confidence and its normal deviate. `extra` has a row for each node, which ends in a zero.
@@ -91,7 +91,7 @@ def _margin_of_error(weight: float, wrong: float, z: float) -> float:
 
 
 @inline
-def _sum_children(tree: Sapling, node: np.record) -> None:
+def _sum_children(tree: TreeBuilder, node: np.record) -> None:
     node.errors = 0.0
     for child in range(node.first, node.first + node.n_children):
         node.errors += tree.nodes[child].errors
@@ -99,7 +99,7 @@ def _sum_children(tree: Sapling, node: np.record) -> None:
 
 
 @inline
-def _largest_child(tree: Sapling, node: np.record) -> int:
+def _largest_child(tree: TreeBuilder, node: np.record) -> int:
     """The last on a tie, as in J48."""
     largest = node.first
     for child in range(node.first + 1, node.first + node.n_children):
@@ -110,7 +110,7 @@ def _largest_child(tree: Sapling, node: np.record) -> int:
 
 @inline
 def _errors_if_raised(
-    tree: Sapling,
+    tree: TreeBuilder,
     columns: Columns,
     index: int,
     largest: int,
@@ -164,7 +164,7 @@ def _leaf_for(nodes: Array, at: int, columns: Columns, row: int) -> int:
 
 @inline
 def _regrow(
-    tree: Sapling, columns: Columns, index: int, model: int, limit: tuple[float, float], work: Ints
+    tree: TreeBuilder, columns: Columns, index: int, model: int, limit: tuple[float, float], work: Ints
 ) -> float:
     """Append a copy of the subtree `model` that holds all the rows of node `index`; return its errors."""
     nodes = tree.nodes

@@ -6,11 +6,11 @@ import numpy as np
 
 from comite.core.arrays import Array, Bools, Floats, Ints
 from comite.core.kernels import inline
-from comite.trees.chance import uniform
 from comite.trees.columns import MISSING, Columns, class_of, rank_of, row_of, same_rank
 from comite.trees.cuts import Demands, best_cut
 from comite.trees.entropy import xlogx
 from comite.trees.gains import NO_SPLIT, TOLERANCE, Tally, by_category, one_cut
+from comite.trees.sampling import uniform
 
 # A row with no value goes down every branch. With thousands of categories, that would be quadratic.
 _MOST_COPIES = 64

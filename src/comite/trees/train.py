@@ -7,13 +7,13 @@ from numpy.typing import DTypeLike
 
 from comite.core.arrays import Array, Bools, Floats, Ints
 from comite.core.kernels import helper, kernel
+from comite.trees.builder import BUD, LEAF, NODES, TreeBuilder
 from comite.trees.columns import Columns
 from comite.trees.entropy import xlogx_table
 from comite.trees.forest import NODE, Forest
 from comite.trees.gains import Tally
 from comite.trees.grow import Workbench, grow
 from comite.trees.prune import collapse, prune
-from comite.trees.sapling import BUD, LEAF, NODES, Sapling
 from comite.trees.splits import Candidates, Rules
 
 
@@ -37,7 +37,7 @@ def train(
     while done < len(samples):
         # Untouched pages cost nothing, so it pays to be generous.
         n_nodes = room * min(n_rows + 16, 2**25 // columns.n_classes)
-        tree = _sapling(columns, n_nodes, room * 8 * n_rows)
+        tree = _builder(columns, n_nodes, room * 8 * n_rows)
         bench = _workbench(columns, room * n_rows + 1)
         extra, work = np.zeros((n_nodes, columns.n_classes + 1)), np.empty(n_nodes + 1, np.int64)
         n_packed = n_nodes * min(len(samples) - done, 1 + 2**20 // (n_nodes * columns.n_classes))
@@ -53,9 +53,9 @@ def train(
     return Forest.join(batches)
 
 
-def _sapling(columns: Columns, n_nodes: int, n_positions: int) -> Sapling:
+def _builder(columns: Columns, n_nodes: int, n_positions: int) -> TreeBuilder:
     n_rows, n_branches = len(columns.y), max(2, columns.n_categories.max())
-    return Sapling(
+    return TreeBuilder(
         nodes=np.empty(n_nodes, BUD),
         counts=np.empty((n_nodes, columns.n_classes)),
         rows=np.empty(n_positions, np.uint32),
@@ -99,7 +99,7 @@ def _tally(columns: Columns, weight: DTypeLike, sum_of_weights: DTypeLike) -> Ta
 
 @kernel
 def _train(
-    tree: Sapling,
+    tree: TreeBuilder,
     columns: Columns,
     samples: Floats,
     seeds: Array,
@@ -133,7 +133,7 @@ def _train(
 
 
 @helper
-def _pack(tree: Sapling, packed: Array, counts: Floats, queue: Ints) -> int:
+def _pack(tree: TreeBuilder, packed: Array, counts: Floats, queue: Ints) -> int:
     """Copy the nodes that pruning left, level by level, and return their number."""
     queue[0], size = 0, 1
     for position in range(tree.used[NODES]):

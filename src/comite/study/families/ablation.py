@@ -5,7 +5,7 @@ from typing import NoReturn
 import numpy as np
 
 from comite.core.arrays import Floats, Ints, blocks
-from comite.core.seeds import stratified_folds
+from comite.core.splits import stratified_folds
 from comite.core.vote import Ballot, answer, disputed
 from comite.errors import ComiteError
 from comite.selection.competence_cut import CompetenceCut
@@ -27,7 +27,7 @@ def estimator(method: str, settings: Settings, seed: int) -> NoReturn:
 
 def evaluate(fold: Fold, settings: Settings) -> Tables:
     turn, tune, rule = rotation(settings, fold.seed), settings["tune"], CompetenceCut().rule()
-    [group] = make_groups(stored(fold, "rotated")[:1], turn.validation(fold.lesson.y)[:1], fold.lesson)
+    [group] = make_groups(stored(fold, "rotated")[:1], turn.validation(fold.encoded)[:1], fold.encoded)
     trials = leave_one_out([group], max(tune.k), Space(), tune.max_queries, turn.tuning_seed)
     [k] = best_ks([rule], trials, tune.k, 1)
     region = Region.around(group, fold.queries, group.members.votes(fold.queries), k, Space())

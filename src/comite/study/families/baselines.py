@@ -36,7 +36,7 @@ def evaluate(fold: Fold, settings: Settings) -> Tables:
         if method == "bagging":
             [members] = stored(fold, "bagged")
             answers[method] = Answers(
-                answer(ballot(members.votes(fold.queries)), len(fold.lesson.classes)), len(members)
+                answer(ballot(members.votes(fold.queries)), len(fold.encoded.classes)), len(members)
             )
         else:
             model = fold.fit(estimator(method, settings, fold.seed))

@@ -25,8 +25,8 @@ def evaluate(fold: Fold, settings: Settings) -> Tables:
     first = next(iter(pruners.values()))
     # The stored pool has seen every training row, so a hold-out needs a pool of its own.
     held_out = first.pruning_rows == "hold-out"
-    members = first.build(fold.lesson, first.seeds()) if held_out else stored(fold, "bagged")[0]
-    evidence, votes = first.evidence(members, fold.lesson, first.seeds()), members.votes(fold.queries)
+    members = first.build(fold.encoded, first.seeds()) if held_out else stored(fold, "bagged")[0]
+    evidence, votes = first.evidence(members, fold.encoded, first.seeds()), members.votes(fold.queries)
     answers, searches = {}, []
     for method, pruner in pruners.items():
         chosen, stopped, passes = pruner.choose(evidence)

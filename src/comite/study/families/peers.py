@@ -7,10 +7,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from comite.core.arrays import Floats, Ints
+from comite.core.arrays import Floats
 from comite.core.base import Classifier
 from comite.core.rows import Rows
 from comite.core.scaling import Indicators
+from comite.core.training import TrainingSet
 from comite.core.vote import settle
 
 PEERS = {
@@ -28,7 +29,8 @@ class Peer(Classifier):
         self.name = name
         self.random_state = random_state
 
-    def _fit(self, rows: Rows, y: Ints) -> None:
+    def _fit(self, training: TrainingSet) -> None:
+        rows, y = training.rows, training.y
         self.view_ = Indicators.learn(rows)
         self.model_ = PEERS[self.name](self.random_state).fit(self.view_(rows), y)
         self.n_trees_ = getattr(self.model_, "n_estimators", 1)

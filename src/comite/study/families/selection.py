@@ -8,7 +8,7 @@ import numpy as np
 from comite.core.arrays import blocks
 from comite.core.members import Joined
 from comite.errors import ComiteError
-from comite.selection import others
+from comite.selection import selectors as others
 from comite.selection.competence_cut import CompetenceCut
 from comite.selection.groups import Group, Space
 from comite.selection.selector import Selector, make_groups, regions_of
@@ -49,8 +49,8 @@ def estimator(method: str, settings: Settings, seed: int) -> Selector:
 
 
 def groups_of(fold: Fold, settings: Settings) -> list[Group]:
-    validation = rotation(settings, fold.seed).validation(fold.lesson.y)
-    return make_groups(stored(fold, "rotated"), validation, fold.lesson)
+    validation = rotation(settings, fold.seed).validation(fold.encoded)
+    return make_groups(stored(fold, "rotated"), validation, fold.encoded)
 
 
 def tune(fold: Fold, families: Settings) -> Tables:
@@ -59,7 +59,7 @@ def tune(fold: Fold, families: Settings) -> Tables:
     groups, rows = groups_of(fold, shared), []
     for selectors in _by_space(fold, *families.values()).values():
         first, rules = next(iter(selectors.values())), [selector.rule() for selector in selectors.values()]
-        trials = first.trials(groups, fold.lesson, rotation(shared, fold.seed))
+        trials = first.trials(groups, fold.encoded, rotation(shared, fold.seed))
         ks = best_ks(rules, trials, first.candidates(), len(groups))
         rows += [{"method": method, "k": k} for method, k in zip(selectors, ks, strict=True)]
     return {"tuned": fold.table(rows)}

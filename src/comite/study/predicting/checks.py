@@ -7,8 +7,8 @@ usual cell at all is more likely in other units, or another column altogether, a
 import numpy as np
 import pandas as pd
 
-from comite.bases.suite import Attribute, Suite
 from comite.errors import ComiteError
+from comite.tables.suite import Attribute, Suite
 
 EVIDENCE = 5  # rows that it takes to refuse a column
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from comite.bases.spec import LABEL
 from comite.core.base import Committee, Explanation
+from comite.tables.spec import LABEL
 
 NEAREST = 5
 

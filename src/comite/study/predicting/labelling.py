@@ -7,10 +7,6 @@ from typing import Any
 import pandas as pd
 from pydantic import ValidationError
 
-from comite.bases.columns import fold
-from comite.bases.load import read_like
-from comite.bases.spec import LABEL, Reading
-from comite.bases.suite import load_suite
 from comite.errors import ComiteError
 from comite.study import project
 from comite.study.artifacts import read_parquet
@@ -21,6 +17,11 @@ from comite.study.predicting.checks import unusual_cells
 from comite.study.predicting.explanation import explain_row
 from comite.study.predicting.model import Choice, origin
 from comite.study.predicting.output import answers_table, check_output, lineage_path, write_predictions
+from comite.tables.columns import fold
+from comite.tables.matching import read_like
+from comite.tables.reading import Reading
+from comite.tables.spec import LABEL
+from comite.tables.suite import load_suite
 
 
 def label_file(

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from comite.bases.spec import LABEL
 from comite.errors import ComiteError
 from comite.study import project
 from comite.study.artifacts import read_parquet
 from comite.study.jobs import Job, Outputs, study_bases
 from comite.study.params import Params
 from comite.study.seeds import derive_seed
+from comite.tables.spec import LABEL
 
 
 def jobs(params: Params) -> Iterator[Job]:
@@ -23,7 +23,7 @@ def jobs(params: Params) -> Iterator[Job]:
 def _write(study: str, base: str, settings: dict[str, int], _results: list) -> Outputs:
     import pandas as pd
 
-    from comite.core.seeds import stratified_folds
+    from comite.core.splits import stratified_folds
 
     repeats, folds, seed = settings["repeats"], settings["folds"], settings["seed"]
     labels = read_parquet(project.normalised(base), [LABEL])[LABEL].cat.codes.to_numpy()

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from comite.bases.spec import TableSpec
 from comite.errors import ComiteError
 from comite.study import project
 from comite.study.jobs import Job, Outputs
 from comite.study.params import Params
+from comite.tables.spec import TableSpec
 
 
 def jobs(params: Params) -> Iterator[Job]:
@@ -27,14 +27,14 @@ def jobs(params: Params) -> Iterator[Job]:
 
 def _exports(recipe: Path) -> list[Path]:
     """All of a recipe's files if any is there, so that a partial set is an error and not an absence."""
-    from comite.bases.brazil.recipe import load_recipe, source_files
+    from comite.papers.brazil.recipe import load_recipe, source_files
 
     files = source_files(load_recipe(recipe), Path())
     return files if any(file.exists() for file in files) else []
 
 
 def _read(base: str, spec: TableSpec, _results: list) -> Outputs:
-    from comite.bases.load import load_base
+    from comite.tables.load import load_base
 
     try:
         return {project.ingested(base): load_base(spec, Path())}
@@ -43,8 +43,8 @@ def _read(base: str, spec: TableSpec, _results: list) -> Outputs:
 
 
 def _join(base: str, recipe: Path, _results: list) -> Outputs:
-    from comite.bases.brazil.build import build
-    from comite.bases.brazil.recipe import load_recipe
+    from comite.papers.brazil.build import build
+    from comite.papers.brazil.recipe import load_recipe
 
     frame, joins = build(load_recipe(recipe), Path())
     return {project.ingested(base): frame, project.INGESTED / f"{base}.join.json": joins}

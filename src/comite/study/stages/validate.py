@@ -18,7 +18,7 @@ def jobs(_params: Params) -> Iterator[Job]:
 
 
 def _validate(base: str, suite: Path, _results: list) -> Outputs:
-    from comite.bases.expectations import failure_message, validate
+    from comite.tables.expectations import failure_message, validate
 
     result = validate(read_parquet(project.ingested(base)), suite, base)
     if not result["success"]:

@@ -1,0 +1,52 @@
+"""Read new rows as a base's attributes."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from comite.errors import ComiteError
+from comite.tables.columns import find_column, fold
+from comite.tables.load import NAMESAKE
+from comite.tables.reading import Reading
+from comite.tables.spec import LABEL
+from comite.tables.table import ParsedFile, read
+
+
+def read_like(path: Path, base: pd.DataFrame, reading: Reading) -> tuple[ParsedFile, pd.DataFrame]:
+    """New rows for a base: the file's whole table, and the base's attributes drawn from it.
+
+    Columns are matched by name and take the base's types. Nominal values take the base's spelling, and
+    unseen ones become further categories. The file's other columns, such as ids, stay as they were written.
+    """
+    attributes = base.drop(columns=LABEL, errors="ignore")
+    nominal = attributes.select_dtypes("category")
+    known = [word for _, column in nominal.items() for word in column.cat.categories]
+    reading = reading.model_copy(update={"literal": (*reading.literal, *known)})
+    sources: dict[str, str] = {}
+
+    def with_types(columns: list[str]) -> Reading:
+        written = {name: LABEL if name == NAMESAKE else name for name in attributes}
+        present = set(map(fold, columns))
+        if absent := [name for name in written.values() if fold(name) not in present]:
+            raise ComiteError(f"{path.name} lacks these columns of the base: {', '.join(map(repr, absent))}.")
+        sources.update({name: find_column(wanted, columns) for name, wanted in written.items()})
+        numeric = {sources[name] for name in attributes.select_dtypes("number")}
+        return reading.model_copy(
+            update={"numeric": tuple(numeric), "nominal": tuple(set(sources.values()) - numeric)}
+        )
+
+    table = read(path, reading, with_types, only_named=True)
+    matched = {name: _spell_like(table.frame[sources[name]], column) for name, column in attributes.items()}
+    return table, pd.DataFrame(matched).reset_index(drop=True)
+
+
+def _spell_like(column: pd.Series, known: pd.Series) -> pd.Series:
+    if not isinstance(known.dtype, pd.CategoricalDtype):
+        return column
+    categories = list(known.cat.categories)
+    exact, folded = set(categories), {fold(category): category for category in categories}
+    spelling = {
+        word: word if word in exact else folded.get(fold(word), word) for word in column.dropna().unique()
+    }
+    unseen = sorted(set(spelling.values()) - exact)
+    return column.astype("str").map(spelling).astype(pd.CategoricalDtype(categories + unseen))

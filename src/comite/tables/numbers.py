@@ -1,0 +1,64 @@
+"""Text to numbers, under a decimal mark."""
+
+import contextlib
+import re
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from comite.tables.reading import Mark
+
+MARKS: tuple[Mark, Mark] = (".", ",")
+_SPACES = " \u00a0\u202f\u2009"
+_CURRENCY = rf"(?:[{_SPACES}]*(?:R\$|US\$|[$€£¥₹])[{_SPACES}]*)?"
+
+
+def _pattern(decimal: Mark) -> str:
+    group = f"[{',' if decimal == '.' else '.'}'’{_SPACES}]"
+    indian = f"[1-9][0-9]?(?:{group}[0-9][0-9])+{group}[0-9]{{3}}"
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|{indian})"
+    digits = rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
+    amount = rf"{digits}(?:[eE][+-]?[0-9]+|[{_SPACES}]*%|{_CURRENCY})"
+    signed = rf"[-+−–]?{_CURRENCY}{amount}|{_CURRENCY}-{amount}|{_CURRENCY}\({_CURRENCY}{amount}\)"
+    return rf"(?:{signed}|[-+]?(?i:inf|infinity))"
+
+
+def is_number(text: pd.Series, decimal: Mark) -> pd.Series:
+    """Takes thousands marks in their proper places, currency signs, (5) for -5, and 5% for 0.05."""
+    return text.str.fullmatch(_pattern(decimal))
+
+
+def to_numbers(cells: pd.Series, decimal: Mark = ".") -> pd.Series:
+    """Each cell as a float, or NaN where it is no number. A workbook's own numbers pass as they are."""
+    if not isinstance(cells.dtype, pd.StringDtype):
+        typed = cells.map(lambda cell: isinstance(cell, int | float)).astype(bool)
+        return to_numbers(cells.mask(typed).astype("str"), decimal).mask(typed, cells[typed].astype(float))
+    if decimal == "." or not cells.str.contains(".", regex=False).any():
+        with contextlib.suppress(pa.ArrowInvalid):  # most columns are plain digits, and need no pattern
+            _cast(cells.head(100), decimal)
+            return _cast(cells, decimal)
+    text = cells.str.strip()
+    text = text.where(is_number(text, decimal)).str.replace("[(−–]", "-", regex=True)
+    # Moving the exponent, unlike dividing, gives the very float that 0.05 would.
+    text = text.str.replace("%", "e-2", regex=False).str.replace(r"R\$|US\$", "", regex=True)
+    return _cast(text.str.replace(rf"[^-+0-9a-zA-Z{decimal}]", "", regex=True), decimal)
+
+
+def _cast(text: pd.Series, decimal: Mark) -> pd.Series:
+    if decimal == ",":
+        text = text.str.replace(",", ".", regex=False)
+    return pd.Series(np.array(pa.array(text).cast(pa.float64())), index=text.index, name=text.name)
+
+
+def without_mark(number: float) -> str:
+    """1.234 as "1234e-3", which reads the same under either decimal mark."""
+    whole, _, fraction = np.format_float_positional(number, trim="-").partition(".")
+    return f"{int(whole + fraction)}e-{len(fraction)}" if fraction else whole
+
+
+def as_word(text: str) -> str:
+    """One spelling for a number that serves as a name: "1" for "1.0", "1.5" for "15e-1"."""
+    if re.fullmatch(r"-?[0-9]+e-[0-9]+", text):
+        return str(float(text))
+    return re.sub(r"^(-?[0-9]+)[.,]00?$", r"\1", text)

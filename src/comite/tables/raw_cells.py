@@ -1,0 +1,96 @@
+"""A whole sheet as a frame of text, built without a Python object for each cell of a large file.
+
+The index is the row number that a spreadsheet would show. An empty cell is "", and a cell that its
+line does not reach is NaN.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+from comite.errors import ComiteError
+from comite.tables import limits
+from comite.tables.cells import Cell, sample_rows, split_rows
+from comite.tables.numbers import without_mark
+
+_BATCH = 20_000
+
+
+def sheet_grid(rows: list[list[Cell]]) -> pd.DataFrame:
+    return _from_rows([cell if isinstance(cell, str) else without_mark(cell) for cell in row] for row in rows)
+
+
+def text_grid(text: str, separator: str) -> pd.DataFrame:
+    lines = text.count("\n") + (not text.endswith("\n"))
+    widths = Counter(map(len, sample_rows(text, separator)))
+    width = max(widths, key=widths.__getitem__, default=1)
+    limits.check_shape(lines - 1, width)
+    # Arrow is many times faster, but knows neither runs of spaces nor spaces before a quotation mark.
+    if separator == " " or not separator.isascii() or not widths or f'{separator} "' in text:
+        grid = _from_rows(split_rows(text, separator))
+    else:
+        grid = _from_arrow(text, separator, width)
+    if len(grid) < lines:
+        _refuse_open_quote(grid, separator, width, unpaired=text.count('"') % 2 == 1)
+    return grid.apply(lambda column: column.str.strip())
+
+
+def _from_rows(rows: Iterable[Sequence[str]]) -> pd.DataFrame:
+    """In batches, so that few cells are Python strings at any time."""
+    remaining = iter(rows)
+    batches = [pd.DataFrame()]
+    while batch := list(islice(remaining, _BATCH)):
+        width = max(map(len, batch))
+        limits.check_shape(_BATCH * (len(batches) - 1) + len(batch), width)
+        batches.append(pd.DataFrame([[*row, *[None] * (width - len(row))] for row in batch], dtype="str"))
+    grid = pd.concat(batches, ignore_index=True).astype("str")
+    return grid.set_axis(grid.index + 1)
+
+
+def _from_arrow(text: str, separator: str, width: int) -> pd.DataFrame:
+    """Arrow takes the rows of the usual width. Titles, notes and ragged rows are put back in their places."""
+    ragged: dict[int, str] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        ragged[row.number] = row.text
+        return "skip"
+
+    names = [str(position) for position in range(width)]
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(text.encode()),
+            # Only a single thread knows the number of a row.
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**24),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+        )
+    except pa.ArrowInvalid as error:
+        raise ComiteError("A row runs on for megabytes: is a quotation mark left open?") from error
+    numbers = pd.RangeIndex(1, len(table) + len(ragged) + 1)
+    grid = table.to_pandas().set_axis(range(width), axis=1).set_axis(numbers.difference(list(ragged)))
+    if not ragged:
+        return grid
+    others = _from_rows(next(split_rows(row, separator), []) for row in ragged.values())
+    limits.check_shape(len(grid), others.shape[1])
+    return pd.concat([grid, others.set_axis(list(ragged))]).astype("str").sort_index()
+
+
+def _refuse_open_quote(grid: pd.DataFrame, separator: str, width: int, unpaired: bool) -> None:
+    """A cell may hold line breaks, but one whose lines are shaped like rows has swallowed them."""
+    least = 1 if unpaired or width > 4 else 3  # in a narrow table, a line of an address can pass for a row
+    for _, column in grid.items():
+        for number, cell in column[column.str.contains("\n", regex=False)].items():
+            lines = cell.split("\n")[1:]
+            if width > 1 and 2 * sum(line.count(separator) == width - 1 for line in lines) >= max(
+                len(lines), least
+            ):
+                raise ComiteError(f"Row {number} opens a quotation mark, and takes in the rows below it.")

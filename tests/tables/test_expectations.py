@@ -1,0 +1,85 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from comite.errors import ComiteError
+from comite.tables.expectations import failure_message, validate
+from comite.tables.suite import draft_suite
+from tests.tables.samples import write
+
+BASE = pd.DataFrame(
+    {
+        "size": [1e-7, 2.5, 0.1 + 0.2, 3],
+        "a: b": pd.Categorical(["no", "010", None, "null"]),
+        "class": pd.Categorical(["yes", "1e3", "yes", "1e3"]),
+    }
+)
+OPEN = "rows: [0, null]\nclasses: {yes: [0, null], 1e3: [0, null]}\nexact_columns: false\n"
+
+
+def check(folder, frame, suite=None):
+    return validate(frame, write(folder, suite or draft_suite(BASE), "demo.yaml"), "demo")
+
+
+def test_a_base_meets_its_draft_with_the_same_result_each_time(tmp_path):
+    result = check(tmp_path, BASE)
+    assert result["success"], failure_message(result)
+    assert (result["rows"], result["missing_cells"], result["classes"]) == (4, 1, {"1e3": 2, "yes": 2})
+    assert json.dumps(result) == json.dumps(check(tmp_path, BASE))
+
+
+@pytest.mark.parametrize(
+    ("frame", "message"),
+    [
+        (BASE.assign(size=[1, 9.5, 1, 1]), "'size': expected finite values of at most 9, found 9.5 (row 2)"),
+        (BASE.assign(size=[1, 1, -1.0, 1]).rename_axis("code"), "found -1.0 (code 2)"),
+        (
+            BASE.assign(size=[1, np.nan, 1, 1]),
+            "'size': expected at most 0 missing cells, found a gap (row 2)",
+        ),
+        (BASE.assign(size=pd.Categorical(list("abcd"))), "'size': expected numeric values, found 'a'"),
+        (BASE.assign(**{"a: b": pd.Categorical(["no", "no", "no", "new"])}), "found 'new' (row 4)"),
+        (BASE.assign(**{"class": pd.Categorical(["yes"] * 4)}), "the target: expected at least 2 rows of"),
+        (BASE.rename(columns={"size": "width"}), "['size'] absent and ['width'] not listed"),
+        (BASE.head(3), "expected at least 4 rows, found 3"),
+    ],
+)
+def test_a_failure_names_base_column_and_values(tmp_path, frame, message):
+    result = check(tmp_path, frame)
+    assert not result["success"]
+    assert failure_message(result).startswith("The base demo ")
+    assert message in failure_message(result)
+
+
+@pytest.mark.parametrize(("unit", "success"), [(1, True), (1000, False), (0.001, False)])
+def test_a_draft_allows_growth_but_not_other_units(tmp_path, unit, success):
+    rng = np.random.default_rng(0)
+    grown = pd.DataFrame({"pay": rng.lognormal(8, 0.6, 1200), "class": pd.Categorical(["a", "b"] * 600)})
+    grown.loc[::30, "pay"] = np.nan
+    suite = draft_suite(grown.head(300))
+    assert check(tmp_path, grown.assign(pay=grown["pay"] * unit), suite)["success"] is success
+
+
+def test_an_open_suite_lets_columns_change(tmp_path):
+    assert check(tmp_path, BASE.assign(more=np.nan), OPEN + "attributes: {gone: {type: numeric}}")["success"]
+
+
+@pytest.mark.parametrize("frame", [BASE.head(0), BASE.assign(size=np.inf), BASE.assign(size=-np.inf)])
+def test_even_an_open_suite_refuses_no_rows_and_infinity(tmp_path, frame):
+    assert not check(tmp_path, frame, OPEN)["success"]
+
+
+@pytest.mark.parametrize(
+    ("suite", "cause"),
+    [
+        ("rows: [", "not valid YAML"),
+        (OPEN + "colums: 3", "colums"),
+        (OPEN + "attributes: {size: {type: numeric, range: [3, 1]}}", "size.range.*least"),
+        (OPEN + "attributes: {size: {type: numeric, values: [1]}}", "numeric attribute has no values"),
+    ],
+)
+def test_a_faulty_suite_is_refused_by_key(tmp_path, suite, cause):
+    with pytest.raises(ComiteError, match=cause):
+        check(tmp_path, BASE, suite)
