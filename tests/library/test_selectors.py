@@ -134,7 +134,7 @@ def test_rotation_gives_each_group_its_share(train_on, validation):
     model = CompetenceCut(n_folds=3, train_on=train_on, random_state=0).fit(X, y)
     for group in model.groups_:
         assert (len(group.members), len(group.y), group.y.mean()) == (12, validation, 0.5)
-        assert group.members.counts[0].sum() == 120 - validation
+        assert group.members.nodes["weight"][0] == 120 - validation
 
 
 def test_des_fa_edits_and_stretches():

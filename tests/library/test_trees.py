@@ -11,6 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 from comite import AdaBoost, Bagging, C45Classifier, ExtraTrees, RandomForest, RandomSubspace
 from comite.core.seeds import spawn
 from comite.trees.entropy import xlogx_table
+from comite.trees.forest import Forest
 from comite.trees.sampling import bootstrap
 from tests.j48 import answers
 from tests.library.estimators import mixed, numbers
@@ -44,7 +45,8 @@ def test_fractional_weights_grow_the_tree_that_whole_ones_do(seed, n_classes):
     X, y = numbers(80, n_classes, seed)
     whole = C45Classifier().fit(X, y)
     nudged = C45Classifier().fit(X, y, np.full(80, 1 + 1e-12))
-    assert_array_equal(whole.tree_.nodes, nudged.tree_.nodes)
+    for field in ("feature", "threshold", "label"):
+        assert_array_equal(whole.tree_.nodes[field], nudged.tree_.nodes[field])
 
 
 @given(seed=seeds, factor=st.sampled_from([1e-9, 1 / 3, 7e8]))
@@ -71,7 +73,7 @@ def test_a_tree_that_outgrows_its_room_starts_again():
     X = X.mask(generator.random(X.shape) < 0.6)  # each such row is copied into twelve branches
     tree = C45Classifier(None, 0.01).fit(X, y).tree_
     assert len(tree.nodes) > 2 * (400 + 16)
-    assert tree.counts[tree.nodes["feature"] < 0].sum() == pytest.approx(400)
+    assert tree.nodes["weight"][tree.nodes["feature"] < 0].sum() == pytest.approx(400)
 
 
 def test_many_classes():
@@ -118,11 +120,34 @@ def test_adaboost_is_m1_on_weights_that_sum_to_the_rows():
         weights *= 200 / weights.sum()
 
 
-def test_stored_trees_are_checked():
+def test_stored_trees_give_the_same_answers():
+    X, y = mixed()
+    pool = Bagging(4, random_state=0).fit(X, y)
+    rows, forest = pool.schema_.encode(X), pool.members_
+    again = Forest.from_arrays(forest.take(np.array([3, 1])).to_arrays(), rows.n_categories, 3)
+    assert_array_equal(again.probabilities(rows), forest.probabilities(rows)[:, [3, 1]])
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("feature", 99),
+        ("feature", -1),
+        ("n_children", 10**6),
+        ("n_children", 2**32 + 2),
+        ("label", 3),
+        ("threshold", np.nan),
+        ("weight", 0),
+        ("n_counts", -1),
+        ("tree_size", 1),
+        ("count_label", -1),
+        ("count_weight", -1),
+    ],
+)
+def test_damaged_trees_are_refused(name, value):
     pool = Bagging(4, random_state=0).fit(*mixed())
-    forest, shape = pool.members_, (pool.schema_.n_categories, 3)
-    assert forest.fits(*shape)
-    for field, value in [("feature", 99), ("first", 0), ("n_children", 10**6), ("label", 3)]:
-        damaged = forest.take(np.arange(4))
-        damaged.nodes[field][0] = value
-        assert not damaged.fits(*shape)
+    arrays, shape = pool.members_.to_arrays(), (pool.schema_.n_categories, 3)
+    changed = np.append(value, arrays[name][1:])
+    for damaged in (changed, arrays[name][1:], arrays[name][None], arrays[name].astype(str)):
+        with pytest.raises(ValueError, match="damaged"):
+            Forest.from_arrays(arrays | {name: damaged}, *shape)

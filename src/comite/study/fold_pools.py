@@ -14,9 +14,7 @@ from comite.pools.fold_rotation import FoldRotation
 from comite.study.fold import Fold, Tables
 from comite.study.methods import Settings
 from comite.trees.c45 import C45Classifier
-from comite.trees.forest import NODE, Forest
-
-_FIELDS = NODE.names or ()
+from comite.trees.forest import Forest
 
 
 def tree(settings: Settings) -> C45Classifier:
@@ -45,13 +43,10 @@ def train(fold: Fold, settings: Settings) -> Tables:
 
 
 def _as_table(fold: Fold, forests: Sequence[Any]) -> pa.Table:
-    arrays = {field: [forest.nodes[field] for forest in forests] for field in _FIELDS}
-    arrays |= {
-        "counts": [forest.counts.ravel() for forest in forests],
-        "ends": [forest.ends for forest in forests],
-    }
+    arrays = [forest.to_arrays() for forest in forests]
     table = fold.table([{"group": group} for group in range(len(forests))])
-    for name, parts in arrays.items():
+    for name in arrays[0]:
+        parts = [own[name] for own in arrays]
         offsets = np.cumsum([0, *map(len, parts)])
         table = table.append_column(name, pa.LargeListArray.from_arrays(offsets, np.concatenate(parts)))
     return table
@@ -59,15 +54,14 @@ def _as_table(fold: Fold, forests: Sequence[Any]) -> pa.Table:
 
 def stored(fold: Fold, pool: str) -> list[Forest]:
     """The trees that `train` made for this fold, group by group."""
-    table, forests = fold.stored[pool], []
-    for group in range(len(table)):
-        arrays = {name: table[name][group].values.to_numpy() for name in (*_FIELDS, "counts", "ends")}
-        nodes = np.empty(len(arrays["feature"]), NODE)
-        for field in _FIELDS:
-            nodes[field] = arrays[field]
-        forests.append(Forest(nodes, arrays["counts"].reshape(len(nodes), -1).copy(), arrays["ends"].copy()))
-        if not forests[-1].fits(fold.encoded.rows.n_categories, len(fold.encoded.classes)):
-            raise ComiteError(
-                f"The stored {pool} pool does not fit its base. `comite run --force` trains it again."
-            )
-    return forests
+    table, shape = fold.stored[pool], (fold.encoded.rows.n_categories, len(fold.encoded.classes))
+    names = [field.name for field in table.schema if pa.types.is_large_list(field.type)]
+    try:
+        return [
+            Forest.from_arrays({name: table[name][group].values.to_numpy() for name in names}, *shape)
+            for group in range(len(table))
+        ]
+    except ValueError:
+        raise ComiteError(
+            f"The stored {pool} pool does not fit its base. `comite run --force` trains it again."
+        ) from None

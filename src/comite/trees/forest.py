@@ -1,14 +1,15 @@
-"""Trained trees as three arrays, and the answers that they give."""
+"""Trained trees: the answers that they give, and the plain arrays that they are stored as."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from comite.core.arrays import Array, Floats, Ints
-from comite.core.kernels import helper, kernel
-from comite.trees.builder import LEAF, child_for
+from comite.trees.builder import LEAF
+from comite.trees.descend import Trees, distribute, vote
 
 if TYPE_CHECKING:
     from comite.core.rows import Rows
@@ -18,20 +19,35 @@ NODE = np.dtype(
         ("feature", np.int32),
         ("first", np.int32),  # child, counted from the tree's root
         ("n_children", np.int32),
-        ("branch", np.int32),
+        ("branch", np.int32),  # of the parent: 0 or 1, or a category
         ("threshold", np.float64),
-        ("label", np.int64),
+        ("label", np.int32),  # its largest class
+        ("n_counts", np.int32),
+        ("weight", np.float64),
     ]
 )
+COUNT = np.dtype([("label", np.int32), ("weight", np.float64)])
+
+_STORED = ("feature", "n_children", "branch", "threshold", "label", "n_counts", "weight")
+_KINDS = {name: NODE[name] for name in _STORED} | {
+    "tree_size": np.dtype(np.int32),
+    "count_label": COUNT["label"],
+    "count_weight": COUNT["weight"],
+}
 
 
 @dataclass(frozen=True)
 class Forest:
-    """Tree `t` is `nodes[ends[t]:ends[t + 1]]`, and `counts` has each node's weight of each class."""
+    """Tree `t` is `nodes[ends[t]:ends[t + 1]]`, level by level.
+
+    `counts` has, node after node, the weight of each class that is present. A numeric split never answers,
+    so it has none.
+    """
 
     nodes: Array
-    counts: Floats
     ends: Ints
+    counts: Array
+    n_classes: int
 
     def __len__(self) -> int:
         return len(self.ends) - 1
@@ -39,157 +55,114 @@ class Forest:
     def votes(self, rows: "Rows") -> Ints:
         """Rows by trees: each tree's most probable class, the first on a tie."""
         votes = np.empty((len(rows), len(self)), np.int32)
-        _vote(self.nodes, self.counts, self.ends, rows.values, rows.n_categories, votes)
+        vote(self._trees, rows.values, rows.n_categories, votes)
         return votes
 
     def probabilities(self, rows: "Rows") -> Floats:
         """Rows by trees by classes."""
-        probabilities = np.empty((len(rows), len(self), self.counts.shape[1]))
-        _distribute(self.nodes, self.counts, self.ends, rows.values, rows.n_categories, probabilities)
+        probabilities = np.empty((len(rows), len(self), self.n_classes))
+        distribute(self._trees, rows.values, rows.n_categories, probabilities)
         return probabilities
 
-    def fits(self, n_categories: Ints, n_classes: int) -> bool:
-        """Whether these are sound trees for such rows. Kernels check no bounds, so stored ones must pass."""
-        sizes, nodes = np.diff(self.ends), self.nodes
-        if self.ends[0] != 0 or sizes.min() < 1 or self.counts.shape != (self.ends[-1], n_classes):
-            return False
-        splits = np.flatnonzero(nodes["feature"] != LEAF)
-        feature, first, n_children = (nodes[name][splits] for name in ("feature", "first", "n_children"))
-        # Packed level by level, the children of successive splits follow one another, and skip only roots.
-        children = np.cumsum(n_children) - n_children + np.repeat(np.arange(1, len(self) + 1), sizes)[splits]
-        return bool(
-            np.all((nodes["label"] >= 0) & (nodes["label"] < n_classes))
-            and np.all((feature >= 0) & (feature < len(n_categories)) & (n_children >= 2))
-            and np.array_equal(first + np.repeat(self.ends[:-1], sizes)[splits], children)
-            and np.all((children > splits) & (first + n_children <= np.repeat(sizes, sizes)[splits]))
-        )
+    @cached_property
+    def _count_starts(self) -> Ints:
+        return _ends(self.nodes["n_counts"])
+
+    @property
+    def _trees(self) -> Trees:
+        return self.nodes, self.ends, self.counts, self._count_starts, self.n_classes
 
     def take(self, trees: Ints) -> "Forest":
-        sizes = np.diff(self.ends)[trees]
-        ends = np.concatenate([[0], np.cumsum(sizes)])
-        kept = np.arange(ends[-1]) + np.repeat(self.ends[trees] - ends[:-1], sizes)
-        return Forest(self.nodes[kept], self.counts[kept], ends)
+        nodes, counts = _spans(self.ends, trees), _spans(self._count_starts[self.ends], trees)
+        ends = _ends(np.diff(self.ends)[trees])
+        return Forest(self.nodes[nodes], ends, self.counts[counts], self.n_classes)
 
     @staticmethod
     def join(forests: Sequence["Forest"]) -> "Forest":
         if len(forests) == 1:
             return forests[0]
         return Forest(
-            np.concatenate([forest.nodes for forest in forests]),
-            np.concatenate([forest.counts for forest in forests]),
-            np.cumsum(np.concatenate([[0], *(np.diff(forest.ends) for forest in forests)])),
+            concatenate([forest.nodes for forest in forests]),
+            _ends(np.concatenate([forest.ends[1:] - forest.ends[:-1] for forest in forests])),
+            concatenate([forest.counts for forest in forests]),
+            forests[0].n_classes,
         )
 
+    def to_arrays(self) -> dict[str, Array]:
+        """One entry a node, but for `tree_size` and `count_*`. Files hold these, so they must not change."""
+        arrays = {name: self.nodes[name] for name in _STORED} | {
+            "tree_size": np.diff(self.ends),
+            "count_label": self.counts["label"],
+            "count_weight": self.counts["weight"],
+        }
+        return {name: array.astype(_KINDS[name]) for name, array in arrays.items()}
 
-_BLOCK = 256
-
-
-@helper
-def _descend(nodes: Array, values: Floats, n_categories: Ints, at: Ints, moving: Ints) -> None:
-    """Set `at` to the node that answers each row, or to `~node` where that node tests a missing value.
-
-    A branch that no training row took answers as its parent. All rows step down together, so that the
-    processor overlaps their waits for memory.
-    """
-    n_moving = len(values) if nodes[0].feature != LEAF else 0
-    for row in range(len(values)):
-        at[row], moving[row] = 0, row
-    while n_moving:
-        still = np.uint64(0)
-        for row in moving[:n_moving]:
-            node = nodes[np.uint32(at[row])]
-            feature = np.uint32(node.feature)
-            value = values[row, feature]
-            if np.isnan(value):
-                at[row] = ~at[row]
-                continue
-            child = child_for(nodes, node, value, n_categories[feature] > 0)
-            if child >= 0:
-                at[row], moving[still] = child, row
-                still += np.uint64(nodes[np.uint32(child)].feature != LEAF)
-        n_moving = int(np.int64(still))
+    @staticmethod
+    def from_arrays(arrays: Mapping[str, Array], n_categories: Ints, n_classes: int) -> "Forest":
+        """The inverse of `to_arrays`. Kernels check no bounds, so anything unsound raises ValueError here."""
+        own = {name: _checked(arrays, name) for name in _KINDS}
+        sizes = own["tree_size"]
+        _require(len(sizes) > 0 and sizes.min() > 0, "a tree is empty")
+        ends = _ends(sizes)
+        _require(all(len(own[name]) == ends[-1] for name in _STORED), "the nodes do not fill the trees")
+        n_counts = own["n_counts"].sum(dtype=np.int64)
+        _require(n_counts == len(own["count_label"]) == len(own["count_weight"]), "counts are missing")
+        nodes, counts = np.empty(ends[-1], NODE), np.empty(n_counts, COUNT)
+        for name in _STORED:
+            nodes[name] = own[name]
+        counts["label"], counts["weight"] = own["count_label"], own["count_weight"]
+        nodes["first"] = _first_children(nodes, ends)
+        _check_nodes(nodes, counts, np.asarray(n_categories), n_classes)
+        return Forest(nodes, ends, counts, int(n_classes))
 
 
-@helper
-def _mix(
-    nodes: Array,
-    counts: Floats,
-    start: np.int64,
-    row: Floats,
-    n_categories: Ints,
-    stack: Floats,
-    mixed: Floats,
-) -> None:
-    """The class probabilities below node `start`. A missing value goes down every branch, by its share."""
-    for c in range(len(mixed)):
-        mixed[c] = 0.0
-    stack[0, 0], stack[0, 1], waiting = start, 1.0, 1
-    while waiting:
-        waiting -= 1
-        index, share = int(stack[waiting, 0]), stack[waiting, 1]
-        node = nodes[index]
-        while node.feature != LEAF and not np.isnan(row[node.feature]):
-            child = child_for(nodes, node, row[node.feature], n_categories[node.feature] > 0)
-            if child < 0:
-                break
-            index, node = child, nodes[child]
-        weight = _sum(counts[index])
-        if node.feature != LEAF and np.isnan(row[node.feature]):
-            for child in range(node.first, node.first + node.n_children):
-                stack[waiting, 0], stack[waiting, 1] = child, share * _sum(counts[child]) / weight
-                waiting += 1
-        else:
-            for c in range(len(mixed)):
-                mixed[c] += share * counts[index, c] / weight
+def concatenate(records: Sequence[Array]) -> Array:
+    """As bytes, since NumPy would copy records field by field."""
+    return np.concatenate([own.view(np.uint8) for own in records]).view(records[0].dtype)
 
 
-@helper
-def _sum(counts: Floats) -> float:
-    total = 0.0
-    for count in counts:
-        total += count
-    return total
+def _ends(sizes: Ints) -> Ints:
+    ends = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=ends[1:], dtype=np.int64)
+    return ends
 
 
-@helper
-def _largest_tree(ends: Ints) -> int:
-    largest = 0
-    for t in range(len(ends) - 1):
-        largest = max(largest, ends[t + 1] - ends[t])
-    return largest
+def _spans(ends: Ints, chosen: Ints) -> Ints:
+    """The positions from `ends[i]` to `ends[i + 1]`, for each `i` that is chosen."""
+    sizes = np.diff(ends)[chosen]
+    return np.arange(sizes.sum()) + np.repeat(ends[:-1][chosen] - _ends(sizes)[:-1], sizes)
 
 
-@kernel
-def _vote(nodes: Array, counts: Floats, ends: Ints, values: Floats, n_categories: Ints, votes: Ints) -> None:
-    at, moving = np.empty(_BLOCK, np.int32), np.empty(_BLOCK, np.uint32)
-    stack, mixed = np.empty((_largest_tree(ends), 2)), np.empty(counts.shape[1])
-    for start in range(0, len(values), _BLOCK):
-        block = values[start : start + _BLOCK]
-        for t in range(len(ends) - 1):
-            tree, tree_counts = nodes[ends[t] :], counts[ends[t] :]
-            _descend(tree, block, n_categories, at, moving)
-            for row in range(len(block)):
-                if at[row] >= 0:
-                    votes[start + row, t] = tree[at[row]].label
-                    continue
-                _mix(tree, tree_counts, np.int64(~at[row]), block[row], n_categories, stack, mixed)
-                label = 0
-                for c in range(len(mixed)):
-                    label = c if mixed[c] > mixed[label] + 1e-12 else label
-                votes[start + row, t] = label
+def _require(condition: object, fault: str) -> None:
+    if not condition:
+        raise ValueError(f"The stored trees are damaged: {fault}.")
 
 
-@kernel
-def _distribute(
-    nodes: Array, counts: Floats, ends: Ints, values: Floats, n_categories: Ints, out: Floats
-) -> None:
-    at, moving = np.empty(_BLOCK, np.int32), np.empty(_BLOCK, np.uint32)
-    stack = np.empty((_largest_tree(ends), 2))
-    for start in range(0, len(values), _BLOCK):
-        block = values[start : start + _BLOCK]
-        for t in range(len(ends) - 1):
-            tree, tree_counts = nodes[ends[t] :], counts[ends[t] :]
-            _descend(tree, block, n_categories, at, moving)
-            for row in range(len(block)):
-                node = np.int64(max(at[row], ~at[row]))
-                _mix(tree, tree_counts, node, block[row], n_categories, stack, out[start + row, t])
+def _checked(arrays: Mapping[str, Array], name: str) -> Array:
+    _require(name in arrays, f"there is no array {name!r}")
+    array, kind = np.asarray(arrays[name]), _KINDS[name]
+    _require(array.ndim == 1 and array.dtype.kind == kind.kind, f"{name!r} is not a list of {kind}")
+    _require(np.isfinite(array).all() and np.array_equal(array, array.astype(kind)), f"{name!r} overflows")
+    return array.astype(kind)
+
+
+def _first_children(nodes: Array, ends: Ints) -> Ints:
+    """Level by level, the children of successive splits follow one another."""
+    n_children, splits, sizes = nodes["n_children"], nodes["feature"] != LEAF, np.diff(ends)
+    _require(np.where(splits, n_children >= 2, n_children == 0).all(), "a node has too few or many children")
+    before, roots = _ends(n_children), np.repeat(ends[:-1], sizes)
+    first = before[:-1] - before[roots] + 1
+    follow = (first > np.arange(len(nodes)) - roots)[splits].all()
+    _require(follow and np.array_equal(np.diff(before[ends]), sizes - 1), "the nodes do not form trees")
+    return np.where(splits, first, 0)
+
+
+def _check_nodes(nodes: Array, counts: Array, n_categories: Ints, n_classes: int) -> None:
+    feature = nodes["feature"]
+    _require(np.all((feature >= LEAF) & (feature < len(n_categories))), "they test an unknown column")
+    for own in (nodes, counts):
+        _require(np.all((own["label"] >= 0) & (own["label"] < n_classes)), "they name an unknown class")
+        _require(np.all(own["weight"] > 0), "a weight is not positive")
+    numeric = np.append(n_categories == 0, False)[feature]
+    _require(np.all(nodes["n_children"][numeric] == 2), "a cut has more than two sides")
+    _require(np.all(nodes["n_counts"] >= ~numeric), "a node has no answer")

@@ -10,7 +10,7 @@ from comite.core.kernels import helper, kernel
 from comite.trees.builder import BUD, LEAF, NODES, TreeBuilder
 from comite.trees.columns import Columns
 from comite.trees.entropy import xlogx_table
-from comite.trees.forest import NODE, Forest
+from comite.trees.forest import COUNT, NODE, Forest, concatenate
 from comite.trees.gains import Tally
 from comite.trees.grow import Workbench, grow
 from comite.trees.prune import collapse, prune
@@ -41,13 +41,13 @@ def train(
         bench = _workbench(columns, room * n_rows + 1)
         extra, work = np.zeros((n_nodes, columns.n_classes + 1)), np.empty(n_nodes + 1, np.int64)
         n_packed = n_nodes * min(len(samples) - done, 1 + 2**20 // (n_nodes * columns.n_classes))
-        packed, counts = np.empty(n_packed, NODE), np.empty((n_packed, columns.n_classes))
+        packed, counts = np.empty(n_packed, NODE), np.empty(n_packed * columns.n_classes, COUNT)
         ends = np.zeros(len(samples) - done + 1, np.int64)
         batch = samples[done:], seeds[done:], masks[done:]
         n_trees, fits = _train(tree, columns, *batch, rules, limit, bench, extra, work, packed, counts, ends)
-        size = ends[n_trees]
-        nodes = packed[:size].view(np.uint8).copy().view(NODE)  # NumPy would copy records field by field
-        batches.append(Forest(nodes, counts[:size].copy(), ends[: n_trees + 1]))
+        nodes = concatenate([packed[: ends[n_trees]]])
+        kept = concatenate([counts[: nodes["n_counts"].sum()]])
+        batches.append(Forest(nodes, ends[: n_trees + 1], kept, columns.n_classes))
         done += n_trees
         room *= 1 if fits else 2
     return Forest.join(batches)
@@ -110,10 +110,11 @@ def _train(
     extra: Floats,
     work: Ints,
     packed: Array,
-    counts: Floats,
+    counts: Array,
     ends: Ints,
 ) -> tuple[int, bool]:
     """How many trees went into `packed`, and whether the last one tried had the room to grow."""
+    n_counts = 0
     for t in range(len(samples)):
         if ends[t] + len(tree.nodes) > len(packed):
             return t, True
@@ -128,27 +129,32 @@ def _train(
             collapse(tree)
         if rules.confidence and not prune(tree, columns, limit, extra, work):
             return t, False
-        ends[t + 1] = ends[t] + _pack(tree, packed[ends[t] :], counts[ends[t] :], work)
+        size, more = _pack(tree, columns, packed[ends[t] :], counts[n_counts:], work)
+        ends[t + 1], n_counts = ends[t] + size, n_counts + more
     return len(samples), True
 
 
 @helper
-def _pack(tree: TreeBuilder, packed: Array, counts: Floats, queue: Ints) -> int:
-    """Copy the nodes that pruning left, level by level, and return their number."""
-    queue[0], size = 0, 1
+def _pack(tree: TreeBuilder, columns: Columns, packed: Array, counts: Array, queue: Ints) -> tuple[int, int]:
+    """Copy the nodes that pruning left, level by level. Returns the numbers of nodes and of counts."""
+    queue[0], size, n_counts = 0, 1, 0
     for position in range(tree.used[NODES]):
         if position == size:
             break
-        bud, node = tree.nodes[queue[position]], packed[position]
+        bud, node, own = tree.nodes[queue[position]], packed[position], tree.counts[queue[position]]
         split = bud.feature != LEAF
         node.feature, node.branch, node.threshold = bud.feature, bud.branch, bud.threshold if split else 0.0
         node.first, node.n_children = (size, bud.n_children) if split else (0, np.int32(0))
-        node.label = 0
-        for c in range(counts.shape[1]):
-            counts[position, c] = tree.counts[queue[position], c]
-            if counts[position, c] > counts[position, node.label] + 1e-12 * bud.weight:
+        node.label, node.n_counts, node.weight = 0, 0, bud.weight
+        answers = not split or columns.n_categories[bud.feature] > 0
+        for c in range(len(own)):
+            if own[c] > own[node.label] + 1e-12 * bud.weight:
                 node.label = c
+            if answers and own[c] > 0:
+                counts[n_counts].label, counts[n_counts].weight = c, own[c]
+                n_counts += 1
+                node.n_counts += 1
         for child in range(node.n_children):
             queue[size] = bud.first + child
             size += 1
-    return size
+    return size, n_counts
