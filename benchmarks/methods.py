@@ -22,7 +22,7 @@ def main() -> None:
     heading("One fold of each estimator, with its defaults", "estimator", *names)
     with threadpool_limits(1):
         for name, kind in exported.items():
-            if hasattr(kind, "fit"):
+            if hasattr(kind, "fit") and kind not in (comite.Selector, comite.Pruner):
                 row(
                     name,
                     *(

@@ -7,7 +7,12 @@ from sklearn.base import BaseEstimator
 import comite
 
 EXPORTED = [getattr(comite, name) for name in comite.__all__]
-CLASSES = [kind for kind in EXPORTED if isinstance(kind, type) and issubclass(kind, BaseEstimator)]
+BASES = [comite.Selector, comite.Pruner]
+CLASSES = [
+    kind
+    for kind in EXPORTED
+    if isinstance(kind, type) and issubclass(kind, BaseEstimator) and kind not in BASES
+]
 CHOOSERS = [kind for kind in CLASSES if "pool" in kind().get_params()]
 
 

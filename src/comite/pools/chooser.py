@@ -26,10 +26,6 @@ class Chooser(Committee):
     n_jobs: int | None
     verbose: bool
 
-    def _keep(self, arguments: dict[str, Any]) -> None:
-        """Store a constructor's arguments as they are, which is all that scikit-learn lets it do."""
-        self.__dict__.update({name: value for name, value in arguments.items() if value is not self})
-
     def __sklearn_clone__(self) -> Self:
         """A fitted pool stays fitted, so that a grid search can try other parameters on it."""
         if not is_fitted(self.pool):

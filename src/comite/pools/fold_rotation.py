@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from comite.core.arrays import Ints
-from comite.core.base import check_choice, check_count
+from comite.core.base import check_choice, check_count, check_share
 from comite.core.members import Members
 from comite.core.seeds import RandomState, spawn
 from comite.core.training import TrainingSet
@@ -16,14 +16,20 @@ class FoldRotation(NamedTuple):
     folds_seed: int
     members_seed: int
     tuning_seed: int
+    validation_size: float | None = None  # a hold-out for one group, in place of the folds
 
     @classmethod
-    def seeded(cls, n_folds: int, train_on: str, random_state: RandomState) -> "FoldRotation":
+    def seeded(
+        cls, n_folds: int, train_on: str, random_state: RandomState, validation_size: float | None = None
+    ) -> "FoldRotation":
         checked = check_count("n_folds", n_folds, 2), check_choice("train_on", train_on, ("rest", "one"))
-        return cls(*checked, *spawn(random_state, 3).tolist())
+        share = None if validation_size is None else check_share("validation_size", validation_size)
+        return cls(*checked, *spawn(random_state, 3).tolist())._replace(validation_size=share)
 
     def splits(self, training: TrainingSet) -> list[tuple[Ints, Ints]]:
-        """Each group's training and validation rows."""
+        """Each group's training and validation rows. Related or simultaneous rows may allow fewer folds."""
+        if self.validation_size is not None:
+            return [training.hold_out(self.validation_size, self.folds_seed)]
         if len(training.y) < self.n_folds:
             raise ValueError(f"{self.n_folds} folds need as many rows, but n_samples={len(training.y)}.")
         pairs = training.folds(self.n_folds, self.folds_seed)
@@ -34,7 +40,8 @@ class FoldRotation(NamedTuple):
 
     def members(self, pool: Any, training: TrainingSet) -> list[Members]:
         """Each group's share of an unfitted pool, trained on its own rows."""
+        pairs = self.splits(training)
         return [
-            build_members(pool, training.part(taught), self.members_seed, group, self.n_folds)
-            for group, (taught, _) in enumerate(self.splits(training))
+            build_members(pool, training.part(taught), self.members_seed, group, len(pairs))
+            for group, (taught, _) in enumerate(pairs)
         ]

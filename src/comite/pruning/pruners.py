@@ -1,15 +1,16 @@
 """Estimators that keep the same members for every query."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from comite.core.arrays import Bools, Ints
-from comite.core.base import check_choice, check_count
+from comite.core.base import check_choice, check_count, check_share
 from comite.core.members import Members
+from comite.core.parameters import Parameters
 from comite.core.seeds import RandomState, spawn
-from comite.core.splits import stratified_folds
 from comite.core.training import TrainingSet
 from comite.core.vote import FUSIONS
 from comite.pools.chooser import Chooser, build_members, member_seeds
@@ -31,8 +32,10 @@ class Evidence(NamedTuple):
     counted: Bools | None = None  # rows by members, if only the votes out of bag count
 
 
-class Pruner(Chooser):
-    """A subclass fills in `choose`. After `fit`, `members_` holds only the chosen members.
+class Pruner(Chooser, Parameters):
+    """Keeps some members for every query. After `fit`, `members_` holds only those.
+
+    A subclass fills in `choose`, and adds a parameter as `name: type = default`.
 
     Attributes
     ----------
@@ -40,7 +43,14 @@ class Pruner(Chooser):
     stopped_, n_passes_ : why the search stopped ("converged", "cycle", "passes" or "size"), and when.
     """
 
-    pruning_rows: str
+    pool: Any = None
+    _: KW_ONLY
+    pruning_rows: str = "training"
+    validation_size: float | None = None
+    fusion: str = "vote"
+    random_state: RandomState = None
+    n_jobs: int | None = None
+    verbose: bool = False
 
     def choose(self, evidence: Evidence) -> Outcome:
         raise NotImplementedError
@@ -48,6 +58,8 @@ class Pruner(Chooser):
     def _fit(self, training: TrainingSet) -> None:
         check_choice("fusion", self.fusion, FUSIONS)
         check_choice("pruning_rows", self.pruning_rows, ("training", "out-of-bag", "hold-out"))
+        if self.validation_size is not None and self.pruning_rows != "hold-out":
+            raise ValueError("validation_size is the size of a hold-out. Set pruning_rows='hold-out' too.")
         if is_fitted(self.pool):
             members, training = self._adopt(training)
             evidence = Evidence(members.votes(training.rows), training.y, len(self.classes_))
@@ -67,14 +79,14 @@ class Pruner(Chooser):
 
     def build(self, training: TrainingSet, seeds: Sequence[int]) -> Members:
         if self.pruning_rows == "hold-out":
-            training = training.part(np.flatnonzero(~_held_out(training.y, seeds[1])))
+            training = training.part(self._hold_out(training, seeds[1])[0])
         return build_members(self._unfitted(200), training, seeds[0])
 
     def evidence(self, members: Members, training: TrainingSet, seeds: Sequence[int]) -> Evidence:
         """What the members of `build` say about the pruning rows."""
         counted = None
         if self.pruning_rows == "hold-out":
-            training = training.part(np.flatnonzero(_held_out(training.y, seeds[1])))
+            training = training.part(self._hold_out(training, seeds[1])[1])
         elif self.pruning_rows == "out-of-bag":
             pool = self._unfitted(200)
             if not isinstance(pool, Pool):
@@ -82,11 +94,12 @@ class Pruner(Chooser):
             counted = pool.out_of_bag(member_seeds(pool, seeds[0]), len(training.y))
         return Evidence(members.votes(training.rows), training.y, len(training.classes), counted)
 
-
-def _held_out(y: Ints, seed: int) -> Bools:
-    if len(y) < 2:
-        raise ValueError(f"A hold-out needs two rows, but n_samples={len(y)}.")
-    return stratified_folds(y, _HOLD_OUT_FOLDS, seed) == 0
+    def _hold_out(self, training: TrainingSet, seed: int) -> tuple[Ints, Ints]:
+        if self.validation_size is not None:
+            return training.hold_out(check_share("validation_size", self.validation_size), seed)
+        if training.is_exchangeable and len(training.y) > 1:
+            return training.folds(_HOLD_OUT_FOLDS, seed)[0]
+        return training.hold_out(1 / _HOLD_OUT_FOLDS, seed)
 
 
 class EPR(Pruner):
@@ -101,29 +114,15 @@ class EPR(Pruner):
     size : the members to keep; all, if the pool has no more.
     measure : "cg", "ic", "uwa", "com", "con", or a function as described in `comite.pruning.measures`.
     search : "replacement", or the "forward" selection or "backward" elimination that the paper compares.
-    pruning_rows : for an unfitted pool, its "training" rows, each member's "out-of-bag" rows, or a "hold-out"
-        of a third of the rows.
+    pruning_rows : for an unfitted pool, its "training" rows, each one's "out-of-bag" rows, or a "hold-out".
+    validation_size : the share of the rows in a hold-out; by default a third.
     fusion : "vote", or the "mean", "product", "max" or "median" of the chosen members' probabilities.
     """
 
-    size: int
-    measure: str | Measure
-    search: str
-
-    def __init__(
-        self,
-        pool: Any = None,
-        size: int = 31,
-        measure: str | Measure = "cg",
-        *,
-        search: str = "replacement",
-        pruning_rows: str = "training",
-        fusion: str = "vote",
-        random_state: RandomState = None,
-        n_jobs: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self._keep(locals())
+    size: int = 31
+    measure: str | Measure = "cg"
+    _: KW_ONLY
+    search: str = "replacement"
 
     def choose(self, evidence: Evidence) -> Outcome:
         measure = (
@@ -142,20 +141,7 @@ class GreedySelection(Pruner):
     A member votes as often as it was picked. The parameters are those of `EPR`.
     """
 
-    size: int
-
-    def __init__(
-        self,
-        pool: Any = None,
-        size: int = 31,
-        *,
-        pruning_rows: str = "training",
-        fusion: str = "vote",
-        random_state: RandomState = None,
-        n_jobs: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self._keep(locals())
+    size: int = 31
 
     def choose(self, evidence: Evidence) -> Outcome:
         return forward(contributions(brier, *evidence), check_count("size", self.size), again=True)
@@ -163,18 +149,6 @@ class GreedySelection(Pruner):
 
 class SingleBest(Pruner):
     """The most accurate member on the pruning rows; the earliest on a tie. Parameters are as in `EPR`."""
-
-    def __init__(
-        self,
-        pool: Any = None,
-        *,
-        pruning_rows: str = "training",
-        fusion: str = "vote",
-        random_state: RandomState = None,
-        n_jobs: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self._keep(locals())
 
     def choose(self, evidence: Evidence) -> Outcome:
         return forward(contributions(brier, *evidence), 1)

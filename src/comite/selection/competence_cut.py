@@ -1,14 +1,12 @@
 """The dissertation's method."""
 
-from collections.abc import Sequence
+from dataclasses import KW_ONLY
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from comite.core.arrays import Ints
 from comite.core.base import check_choice, check_count
-from comite.core.seeds import RandomState
 from comite.selection.competences import COMPETENCES, Competence
 from comite.selection.cuts import Cut, dynamic
 from comite.selection.region import Region
@@ -31,27 +29,9 @@ class CompetenceCut(Selector):
     The others are those of every `Selector`.
     """
 
-    competence: str | Competence
-    cut: str | int | Cut
-
-    def __init__(
-        self,
-        pool: Any = None,
-        k: int | Sequence[int] | str = "auto",
-        n_folds: int = 2,
-        *,
-        competence: str | Competence = "margin",
-        cut: str | int | Cut = "dynamic",
-        train_on: str = "rest",
-        fusion: str = "vote",
-        metric: str = "euclidean",
-        tuning: str = "leave-one-out",
-        max_queries: int = 5000,
-        random_state: RandomState = None,
-        n_jobs: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self._keep(locals())
+    _: KW_ONLY
+    competence: str | Competence = "margin"
+    cut: str | int | Cut = "dynamic"
 
     def rule(self) -> Rule:
         competence, cut = self.competence, self.cut
@@ -63,7 +43,7 @@ class CompetenceCut(Selector):
             cut = (
                 dynamic if cut == "dynamic" else partial(_static, check_count("cut, unless 'dynamic',", cut))
             )
-        return Rule(competence, partial(above_cut, cut), True, self.fusion)
+        return Rule(competence, above_cut(cut), True, self.fusion)
 
 
 def _static(size: int, region: Region, ranking: Ints) -> Ints:

@@ -34,6 +34,8 @@ class Rule(NamedTuple):
             chosen = [self.weigh(*pair) for pair in zip(regions, competences, strict=True)]
             weights = np.concatenate(chosen, axis=1, dtype=np.float64)
             totals = np.einsum("qm->q", weights)  # on short rows, far quicker than `sum`
+            if not weights.min() >= 0:
+                raise ValueError("A member's weight must be a number, and not negative.")
             if totals.min() <= 0:
                 weights[totals <= 0] = 1.0
             if totals.max() >= COINCIDENT:  # then the other groups' neighbours count for nothing either
@@ -62,16 +64,30 @@ class Rule(NamedTuple):
 
 
 def in_proportion(region: Region, competences: Floats) -> Floats:
+    """Each member weighs its competence."""
     return competences
 
 
-def above(threshold: float, region: Region, competences: Floats) -> Floats:
-    return (competences > threshold + 1e-12).astype(np.float64)
+def above(threshold: float) -> Weigh:
+    """One vote for each member whose competence passes `threshold`."""
+    return lambda region, competences: (competences > threshold + 1e-12).astype(np.float64)
 
 
-def above_cut(cut: Cut, region: Region, competences: Floats) -> Floats:
-    ranking = rank(competences)
-    return top(ranking, cut(region, ranking))
+def best(share: float) -> Weigh:
+    """One vote each for the most competent `share` of the group: rounded down, but at least one member."""
+    return above_cut(lambda region, ranking: np.full(len(ranking), portion(share, ranking.shape[1])))
+
+
+def portion(share: float, n_members: int) -> int:
+    return max(int(share * n_members + 1e-9), 1)
+
+
+def above_cut(cut: Cut) -> Weigh:
+    def weigh(region: Region, competences: Floats) -> Floats:
+        ranking = rank(competences)
+        return top(ranking, cut(region, ranking))
+
+    return weigh
 
 
 def longest_streaks(region: Region, streaks: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The base of the selectors: build groups, tune `k`, and answer each query by a rule."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import KW_ONLY
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from comite.core.arrays import Floats, Ints
 from comite.core.base import Explanation, check_choice, check_count
 from comite.core.members import Joined, Members
+from comite.core.parameters import Parameters
 from comite.core.rows import Rows
 from comite.core.scaling import UnitScale
 from comite.core.seeds import RandomState
@@ -25,8 +27,10 @@ from comite.selection.tuning import Trial, best_ks, leave_one_out, share_of
 _INNER_FOLDS = 10
 
 
-class Selector(Chooser):
+class Selector(Chooser, Parameters):
     """Chooses members for each query by how they fare on its nearest validation rows.
+
+    A subclass fills in `rule`, and adds a parameter as `name: type = default`.
 
     Parameters
     ----------
@@ -36,6 +40,7 @@ class Selector(Chooser):
     k : the neighbours of all groups together; a list of candidates to tune among; or "auto" for 5, 10, 15.
     n_folds : the number of groups.
     train_on : "rest" trains a group on all folds but its validation fold, and "one" does the reverse.
+    validation_size : a share of the rows to hold out for one group of all the members, in place of folds.
     fusion : "vote", or the "mean", "product", "max" or "median" of the chosen members' probabilities.
     metric : "euclidean" or "manhattan" on features scaled to [0, 1], or "outputs" of the members.
     tuning : "leave-one-out" on the validation rows, or an inner 10-fold "cross-validation".
@@ -46,29 +51,19 @@ class Selector(Chooser):
     k_ : the `k` in use.
     """
 
-    k: int | Sequence[int] | str
-    n_folds: int
-    train_on: str
-    metric: str
-    tuning: str
-    max_queries: int
-
-    def __init__(
-        self,
-        pool: Any = None,
-        k: int | Sequence[int] | str = "auto",
-        n_folds: int = 2,
-        *,
-        train_on: str = "rest",
-        fusion: str = "vote",
-        metric: str = "euclidean",
-        tuning: str = "leave-one-out",
-        max_queries: int = 5000,
-        random_state: RandomState = None,
-        n_jobs: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self._keep(locals())
+    pool: Any = None
+    k: int | Sequence[int] | str = "auto"
+    n_folds: int = 2
+    _: KW_ONLY
+    train_on: str = "rest"
+    validation_size: float | None = None
+    fusion: str = "vote"
+    metric: str = "euclidean"
+    tuning: str = "leave-one-out"
+    max_queries: int = 5000
+    random_state: RandomState = None
+    n_jobs: int | None = None
+    verbose: bool = False
 
     def rule(self) -> Rule:
         """The selection rule."""
@@ -90,7 +85,9 @@ class Selector(Chooser):
         check_choice("fusion", self.fusion, FUSIONS)
         check_choice("tuning", self.tuning, ("leave-one-out", "cross-validation"))
         rule, space, ks = self.rule(), self.space(), self.candidates()
-        rotation = FoldRotation.seeded(self.n_folds, self.train_on, self.random_state)
+        if rule.fusion != self.fusion:
+            raise ValueError(f"{type(self).__name__}.rule ignores fusion. Give its Rule fusion=self.fusion.")
+        rotation = FoldRotation.seeded(self.n_folds, self.train_on, self.random_state, self.validation_size)
         if is_fitted(self.pool):
             members, training = self._adopt(training)
             self.groups_ = make_groups([members], [np.arange(len(y))], training)

@@ -1,10 +1,7 @@
 """The selectors that the dissertation reviews, and later ones. Their parameters are those of `Selector`."""
 
-from collections.abc import Sequence
-from functools import partial
-from typing import Any
+from dataclasses import KW_ONLY
 
-from comite.core.seeds import RandomState
 from comite.selection import competences, rules
 from comite.selection.groups import Space
 from comite.selection.meta import meta_competence
@@ -13,25 +10,8 @@ from comite.selection.selector import Selector
 
 
 class _KNORA(Selector):
-    weighted: bool
-
-    def __init__(
-        self,
-        pool: Any = None,
-        k: int | Sequence[int] | str = "auto",
-        n_folds: int = 2,
-        *,
-        weighted: bool = False,
-        train_on: str = "rest",
-        fusion: str = "vote",
-        metric: str = "euclidean",
-        tuning: str = "leave-one-out",
-        max_queries: int = 5000,
-        random_state: RandomState = None,
-        n_jobs: int | None = None,
-        verbose: bool = False,
-    ) -> None:
-        self._keep(locals())
+    _: KW_ONLY
+    weighted: bool = False
 
 
 class KNORAU(_KNORA):
@@ -105,7 +85,7 @@ class DESP(Selector):
     """The members that beat a random guess on the neighbours vote. A tied vote goes to the first class."""
 
     def rule(self) -> Rule:
-        return Rule(competences.above_chance, partial(rules.above, 0.0), fusion=self.fusion)
+        return Rule(competences.above_chance, rules.above(0.0), fusion=self.fusion)
 
 
 class DESKNN(Selector):
@@ -129,4 +109,4 @@ class METADES(Selector):
     """The members that a meta-classifier expects to be right vote. The most competent decides a tie."""
 
     def rule(self) -> Rule:
-        return Rule(meta_competence, partial(rules.above, 0.5), True, self.fusion)
+        return Rule(meta_competence, rules.above(0.5), True, self.fusion)
