@@ -16,11 +16,12 @@ class Reading(BaseModel):
     separator: str | None = None
     sheet: str | None = None
     header: NonNegativeInt | None = None  # the row that names the columns; 0 if none does
+    all_rows: bool = False  # every row below the header is data, whatever it looks like
     names: tuple[str, ...] = ()  # replace the file's own
     decimal: Mark | None = None
     missing: tuple[str, ...] = ()  # further spellings of a missing value
-    literal: tuple[str, ...] = ()  # words such as "NA" that are categories, not missing values
-    nominal: tuple[str, ...] = ()  # columns of categories, even if they look like numbers
+    literal: tuple[str, ...] = ()  # words such as "NA" that are categories, just as written
+    nominal: tuple[str, ...] = ()  # columns of categories, each spelling its own, even if they are numbers
     numeric: tuple[str, ...] = ()  # columns of numbers, even if they look like codes
 
     @field_validator("separator")
