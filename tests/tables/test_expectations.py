@@ -16,18 +16,25 @@ BASE = pd.DataFrame(
         "class": pd.Categorical(["yes", "1e3", "yes", "1e3"]),
     }
 )
+SUITE = """\
+rows: [4, null]
+classes: {yes: [2, null], 1e3: [2, null]}
+attributes:
+  size: {type: numeric, range: [0, 9], missing: 0.05}
+  'a: b': {type: nominal, values: [no, 010, 'null'], missing: 0.55}
+"""
 OPEN = "rows: [0, null]\nclasses: {yes: [0, null], 1e3: [0, null]}\nexact_columns: false\n"
 
 
 def check(folder, frame, suite=None):
-    return validate(frame, write(folder, suite or draft_suite(BASE), "demo.yaml"), "demo")
+    return validate(frame, write(folder, suite or SUITE, "demo.yaml"), "demo")
 
 
 def test_a_base_meets_its_draft_with_the_same_result_each_time(tmp_path):
-    result = check(tmp_path, BASE)
+    result = check(tmp_path, BASE, draft_suite(BASE))
     assert result["success"], failure_message(result)
     assert (result["rows"], result["missing_cells"], result["classes"]) == (4, 1, {"1e3": 2, "yes": 2})
-    assert json.dumps(result) == json.dumps(check(tmp_path, BASE))
+    assert json.dumps(result) == json.dumps(check(tmp_path, BASE, draft_suite(BASE)))
 
 
 @pytest.mark.parametrize(

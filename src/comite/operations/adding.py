@@ -68,14 +68,14 @@ def add_table(
         raise ComiteError(
             "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
         ) from None
-    found = review(spec, params.folds[study].folds, keep, accepted=old_suite.attributes if old_suite else ())
+    found = review(spec.model_copy(update={"keep": (*spec.keep, *keep)}), params.folds[study].folds or 5)
     entry = {"file": "", "target": ""} | found.spec.model_dump(mode="json", exclude_defaults=True)
     entry["file"] = copy.as_posix()
     texts = {PARAMS: with_base((root / PARAMS).read_text(encoding="utf-8"), base, entry, study)}
     if old_suite:
         _check_against(found, root / suite, base)
     else:
-        texts[suite] = draft_suite(found.base)
+        texts[suite] = draft_suite(found.base, found.owners)
     _store(root, file, copy, before, texts)
     if not params.folds[study].enabled:
         found.notes.append(f"The study {study} is off: set folds.{study}.enabled to true in {PARAMS}.")

@@ -1,47 +1,30 @@
-"""Checks a base against its suite, with Great Expectations.
+"""Checks a base against its suite. The checks have Great Expectations' names."""
 
-Only aggregate expectations are used, since its row-by-row ones cost several times as much. The
-offending values are looked up once a check has failed.
-"""
-
-import os
 import sys
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cache
-from itertools import islice
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from comite.core.arrays import Bools
 from comite.tables.spec import LABEL
-from comite.tables.suite import Attribute, Suite, class_counts, load_suite
+from comite.tables.suite import Attribute, Suite, class_counts, kind_of, load_suite, most_cells
 
-os.environ["GX_ANALYTICS_ENABLED"] = "false"
-import great_expectations as gx
-import great_expectations.expectations as gxe
-from great_expectations.data_context.types.base import ProgressBarsConfig
-
-_TYPES = {"numeric": "float64", "nominal": "CategoricalDtypeType"}
 _SHOWN = 5
 
-
-@dataclass(frozen=True)
-class Check:
-    expectation: gxe.Expectation
-    column: str | None
-    wanted: str
-    found: Callable[[], object]  # called only on failure
+Outcome = dict[str, Any]
 
 
 def validate(frame: pd.DataFrame, suite_path: Path, base: str) -> dict[str, Any]:
     """The outcome of each check, with no time or random id in it."""
-    suite = load_suite(suite_path)
+    return check_base(frame, load_suite(suite_path), base)
+
+
+def check_base(frame: pd.DataFrame, suite: Suite, base: str) -> dict[str, Any]:
     counts = class_counts(frame)
-    tally = pd.DataFrame([dict.fromkeys(suite.classes, 0) | counts])
-    groups = [(frame, _base_checks(frame, suite)), (tally, _count_checks(tally, suite))]
-    checks = [outcome for table, group in groups for outcome in _run_in_parts(table, group)]
+    checks = [*_base_checks(frame, suite), *_count_checks(counts, suite)]
     return {
         "base": base,
         "success": all(check["success"] for check in checks),
@@ -53,6 +36,13 @@ def validate(frame: pd.DataFrame, suite_path: Path, base: str) -> dict[str, Any]
     }
 
 
+def meets(column: pd.Series, attribute: Attribute) -> pd.Series:
+    """Whether each cell is one that the suite admits, however many like it there are."""
+    low, high, unlisted = _odd_cells(column, attribute)
+    odd = low | high | (unlisted & (attribute.others == 0))
+    return ~(column.isna() & (attribute.missing == 0) | odd)
+
+
 def failure_message(result: dict[str, Any]) -> str:
     failed = [check for check in result["checks"] if not check["success"]]
     places = {None: "table", LABEL: "the target"}
@@ -62,116 +52,87 @@ def failure_message(result: dict[str, Any]) -> str:
     return "\n".join([f"The base {base} does not meet expectations/{base}.yaml:", *lines[:20], *more])
 
 
-@cache
-def _batches() -> Any:
-    context = gx.get_context(mode="ephemeral")
-    context.variables.progress_bars = ProgressBarsConfig(globally=False)
-    asset = context.data_sources.add_pandas("bases").add_dataframe_asset("base")
-    return asset.add_batch_definition_whole_dataframe("whole")
+def _outcome(expectation: str, column: str | None, passed: object, wanted: str, found: object) -> Outcome:
+    return {
+        "expectation": f"expect_{expectation}",
+        "column": column,
+        "success": bool(passed),
+        "detail": wanted if passed else f"expected {wanted}, found {found}",
+    }
 
 
-def _run_in_parts(frame: pd.DataFrame, checks: Iterator[Check]) -> Iterator[dict[str, Any]]:
-    """Great Expectations' time grows with the checks times the columns, so a wide base goes in parts."""
-    while part := list(islice(checks, 200)):
-        names = {getattr(check.expectation, "column", None) for check in part}
-        yield from _run(frame if None in names else frame.loc[:, frame.columns.isin(names)], part)
-
-
-def _run(frame: pd.DataFrame, checks: list[Check]) -> list[dict[str, Any]]:
-    for position, check in enumerate(checks):
-        check.expectation.meta = {"position": position}  # results come back in another order
-    suite = gx.ExpectationSuite("base", expectations=[check.expectation for check in checks])
-    results = _batches().get_batch({"dataframe": frame}).validate(suite).results
-    passed = {result.expectation_config.meta["position"] for result in results if result.success}
-    return [
-        {
-            "expectation": check.expectation.expectation_type,
-            "column": check.column,
-            "success": position in passed,
-            "detail": check.wanted
-            if position in passed
-            else f"expected {check.wanted}, found {check.found()}",
-        }
-        for position, check in enumerate(checks)
-    ]
-
-
-def _base_checks(frame: pd.DataFrame, suite: Suite) -> Iterator[Check]:
-    least, most = _finite(suite.rows)
-    least = max(least, 1)  # an empty table would pass most other checks
-    rows = gxe.ExpectTableRowCountToBeBetween(min_value=int(least), max_value=int(max(least, most)))
-    yield Check(rows, None, f"{_span(max(suite.rows[0], 1), suite.rows[1])} rows", lambda: len(frame))
+def _base_checks(frame: pd.DataFrame, suite: Suite) -> Iterator[Outcome]:
+    least, most = max(suite.rows[0], 1), suite.rows[1]  # an empty table would pass most other checks
+    enough = least <= len(frame) <= most
+    yield _outcome("table_row_count_to_be_between", None, enough, f"{_span(least, most)} rows", len(frame))
     listed = suite.attributes
     if not suite.exact_columns:
-        listed = {name: listed.get(name) or _anything(frame[name]) for name in frame.columns.drop(LABEL)}
-    columns = {**listed, LABEL: Attribute(type="nominal", values=list(suite.classes))}
-    absent, extra = (
-        [name for name in columns if name not in frame],
-        [name for name in frame if name not in columns],
-    )
-    yield Check(
-        gxe.ExpectTableColumnsToMatchSet(column_set=list(columns)),
+        listed = {
+            name: listed.get(name) or Attribute(type=kind_of(frame[name]), missing=len(frame))
+            for name in frame.columns.drop(LABEL)
+        }
+    label = Attribute(type="nominal", values=list(suite.classes), others=suite.other_classes)
+    columns = {**listed, LABEL: label}
+    odd = {
+        "absent": [name for name in columns if name not in frame],
+        "not listed": [name for name in frame if name not in columns],
+    }
+    yield _outcome(
+        "table_columns_to_match_set",
         None,
-        f"the {len(columns) - 1} listed attributes",
-        lambda: " and ".join(
-            f"{names} {how}" for names, how in ((absent, "absent"), (extra, "not listed")) if names
-        ),
+        not any(odd.values()),
+        f"the {len(listed)} listed attributes",
+        " and ".join(f"{names} {how}" for how, names in odd.items() if names),
     )
     for name, attribute in columns.items():
         if name in frame and len(frame):
             yield from _column_checks(name, frame[name], attribute)
 
 
-def _anything(column: pd.Series) -> Attribute:
-    return Attribute(type="numeric" if column.dtype == float else "nominal", missing=len(column))
-
-
-def _column_checks(name: str, column: pd.Series, attribute: Attribute) -> Iterator[Check]:
-    typed = gxe.ExpectColumnValuesToBeOfType(column=name, type_=_TYPES[attribute.type])
-    yield Check(typed, name, f"{attribute.type} values", lambda: _offenders(column, column.notna()))
-    # Ranges and sets pass over NaN, so it has a check of its own. Half a row keeps rounding out of it.
-    is_share = 0 < attribute.missing < 1
-    gaps = int(attribute.missing * len(column) if is_share else min(attribute.missing, sys.maxsize))
-    share = max(0, 1 - (gaps + 0.5) / len(column))
-    yield Check(
-        gxe.ExpectColumnProportionOfNonNullValuesToBeBetween(column=name, min_value=share),
-        name,
-        f"at most {gaps} missing cells",
-        lambda: _offenders(column, column.isna()),
-    )
-    if attribute.values is not None:
-        yield Check(
-            gxe.ExpectColumnDistinctValuesToBeInSet(column=name, value_set=attribute.values),
-            name,
-            f"only the {len(attribute.values)} listed values",
-            lambda: _offenders(column, column.notna() & ~column.isin(attribute.values)),
-        )
-    elif attribute.type == "numeric" and column.dtype == float and column.count():
+def _odd_cells(column: pd.Series, attribute: Attribute) -> tuple[Bools, Bools, Bools]:
+    """Those below the range, those above it, and those of a value that is not listed. A gap is none."""
+    low = high = unlisted = np.zeros(len(column), bool)
+    if kind_of(column) == "numeric":
         least, most = _finite(attribute.range)
-        yield Check(
-            gxe.ExpectColumnMinToBeBetween(column=name, min_value=least),
-            name,
-            f"finite values of at least {attribute.range[0]:.15g}",
-            lambda: _offenders(column, column < least),
+        low, high = column.to_numpy() < least, column.to_numpy() > most
+    elif attribute.values is not None and kind_of(column) != "date":
+        unlisted = (column.notna() & ~column.isin(attribute.values)).to_numpy()
+    return low, high, unlisted
+
+
+def _column_checks(name: str, column: pd.Series, attribute: Attribute) -> Iterator[Outcome]:
+    def at_most(allowed: int, cells: Bools, expectation: str, wanted: str) -> Outcome:
+        passed = cells.sum() <= allowed
+        return _outcome(f"column_{expectation}", name, passed, wanted, passed or _offenders(column, cells))
+
+    kind, gaps = kind_of(column), pd.isna(column.array)
+    fits = kind == attribute.type or (attribute.type == "nominal" and kind != "numeric")  # words of any kind
+    yield at_most(len(column) if fits else -1, ~gaps, "values_to_be_of_type", f"{attribute.type} values")
+    allowed = most_cells(attribute.missing, len(column))
+    yield at_most(
+        allowed, gaps, "proportion_of_non_null_values_to_be_between", f"at most {allowed} missing cells"
+    )
+    low, high, unlisted = _odd_cells(column, attribute)
+    if attribute.values is not None:
+        allowed = most_cells(attribute.others, len(column))
+        wanted = f"only the {len(attribute.values)} listed values" + f" and {allowed} other cells" * bool(
+            allowed
         )
-        yield Check(
-            gxe.ExpectColumnMaxToBeBetween(column=name, max_value=most),
-            name,
-            f"finite values of at most {attribute.range[1]:.15g}",
-            lambda: _offenders(column, column > most),
-        )
+        yield at_most(allowed, unlisted, "distinct_values_to_be_in_set", wanted)
+    elif kind == attribute.type == "numeric" and not gaps.all():
+        yield at_most(0, low, "min_to_be_between", f"finite values of at least {attribute.range[0]:.15g}")
+        yield at_most(0, high, "max_to_be_between", f"finite values of at most {attribute.range[1]:.15g}")
         if attribute.median:
-            least, most = _finite(attribute.median)
-            median = gxe.ExpectColumnMedianToBeBetween(column=name, min_value=least, max_value=most)
-            yield Check(median, name, f"a median of {_span(*attribute.median)}", column.median)
+            median = float(np.median(column.to_numpy()[~gaps]))
+            passed = attribute.median[0] <= median <= attribute.median[1]
+            wanted = f"a median of {_span(*attribute.median)}"
+            yield _outcome("column_median_to_be_between", name, passed, wanted, median)
 
 
-def _count_checks(tally: pd.DataFrame, suite: Suite) -> Iterator[Check]:
-    """`tally` has one row, and a column for each class."""
-    for label, bounds in suite.classes.items():
-        least, most = _finite(bounds)
-        count = gxe.ExpectColumnSumToBeBetween(column=label, min_value=least, max_value=most)
-        yield Check(count, LABEL, f"{_span(*bounds)} rows of {label!r}", tally[label].item)
+def _count_checks(counts: dict[str, int], suite: Suite) -> Iterator[Outcome]:
+    for label, (least, most) in suite.classes.items():
+        count, wanted = counts.get(label, 0), f"{_span(least, most)} rows of {label!r}"
+        yield _outcome("column_sum_to_be_between", LABEL, least <= count <= most, wanted, count)
 
 
 def _finite(bounds: tuple[float, float]) -> tuple[float, float]:
@@ -185,7 +146,7 @@ def _span(least: float, most: float) -> str:
     return f"{least:.15g}" if least == most else f"{least:.15g} to {most:.15g}"
 
 
-def _offenders(column: pd.Series, wrong: pd.Series) -> str:
+def _offenders(column: pd.Series, wrong: Bools) -> str:
     """The first few, each with its id, or else its row of the base counted from 1."""
     cells = column[wrong]
     key = column.index.name

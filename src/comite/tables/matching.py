@@ -6,18 +6,24 @@ import pandas as pd
 
 from comite.errors import ComiteError
 from comite.tables.columns import find_column, fold
+from comite.tables.dates import proven_order, to_dates
 from comite.tables.load import NAMESAKE
 from comite.tables.reading import Reading
-from comite.tables.spec import LABEL
+from comite.tables.spec import LABEL, DateOrder, TableSpec
 from comite.tables.table import ParsedFile, read
 
 
-def read_like(path: Path, base: pd.DataFrame, reading: Reading) -> tuple[ParsedFile, pd.DataFrame]:
+def read_like(
+    path: Path, base: pd.DataFrame, reading: Reading, date_order: DateOrder | None = None
+) -> tuple[ParsedFile, pd.DataFrame]:
     """New rows for a base: the file's whole table, and the base's attributes drawn from it.
 
     Columns are matched by name and take the base's types. Nominal values take the base's spelling, and
     unseen ones become further categories. The file's other columns, such as ids, stay as they were written.
+    `base` need have no rows. `date_order` is by default that of `reading`, if that is the base's spec.
     """
+    if isinstance(reading, TableSpec):
+        date_order = date_order or reading.date_order
     attributes = base.drop(columns=LABEL, errors="ignore")
     nominal = attributes.select_dtypes("category")
     known = [word for _, column in nominal.items() for word in column.cat.categories]
@@ -36,13 +42,17 @@ def read_like(path: Path, base: pd.DataFrame, reading: Reading) -> tuple[ParsedF
         )
 
     table = read(path, reading, with_types, only_named=True)
-    matched = {name: _spell_like(table.frame[sources[name]], column) for name, column in attributes.items()}
+    columns = {name: table.frame[source] for name, source in sources.items()}
+    date_order = date_order or proven_order(columns[name] for name in attributes.select_dtypes("datetime"))
+    matched = {name: _like(columns[name], known, date_order) for name, known in attributes.items()}
     return table, pd.DataFrame(matched).reset_index(drop=True)
 
 
-def _spell_like(column: pd.Series, known: pd.Series) -> pd.Series:
+def _like(column: pd.Series, known: pd.Series, date_order: DateOrder | None) -> pd.Series:
+    if known.dtype.kind == "M":
+        return to_dates(column, date_order)
     if not isinstance(known.dtype, pd.CategoricalDtype):
-        return column
+        return column.astype(known.dtype)
     categories = list(known.cat.categories)
     exact, folded = set(categories), {fold(category): category for category in categories}
     spelling = {

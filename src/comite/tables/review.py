@@ -1,22 +1,23 @@
 """Whether a user's table can be learnt from, and an account of how it was understood."""
 
 import shlex
-from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from comite.core.arrays import Ints
 from comite.errors import ComiteError
-from comite.tables import limits
-from comite.tables.columns import find_column
+from comite.tables import limits, names
+from comite.tables.dates import are_numbered_dates
 from comite.tables.headers import name_rows
-from comite.tables.load import read_labelled, to_base
+from comite.tables.leaks import settles
+from comite.tables.load import read_labelled, to_base, understand, with_exact_names
 from comite.tables.numbers import MARKS, to_numbers
-from comite.tables.spec import LABEL, TableSpec
-from comite.tables.suite import class_counts
-from comite.tables.suspects import objection, row_names, settles
+from comite.tables.roles import IDENTIFIER, Roles, Table, find_roles
+from comite.tables.spec import LABEL, NONE, TableSpec
+from comite.tables.suite import class_counts, kind_of
 
 _MOST_NUMBERED_CLASSES = 30
 _SHOWN = 20
@@ -27,16 +28,16 @@ class Review:
     spec: TableSpec  # reads the file as it was understood
     base: pd.DataFrame
     notes: list[str]
+    owners: Ints | None  # whose row each is, even if the folds are to ignore that
 
     def summary(self) -> str:
         attributes = self.base.drop(columns=LABEL)
-        numeric = [repr(name) for name in attributes.select_dtypes("number")]
-        nominal = [
-            f"{name!r} ({column.nunique():,} values)"
-            for name, column in attributes.select_dtypes("category").items()
-        ]
+        lists: dict[str, list[str]] = {"numeric": [], "nominal": [], "date": [], "text": []}
+        for name, column in attributes.items():
+            size = f" ({column.nunique():,} values)" if kind_of(column) == "nominal" else ""
+            lists[kind_of(column)].append(f"{name!r}{size}")
         classes = [f"{label!r} ({count:,})" for label, count in class_counts(self.base).items()]
-        lists = {"numeric": numeric, "nominal": nominal, f"classes in {self.spec.target!r}": classes}
+        lists[f"classes in {self.spec.target!r}"] = classes
         gaps = attributes.isna().sum().sum()
         lines = [
             f"{len(self.base):,} rows, {attributes.shape[1]:,} attributes, {gaps:,} missing cells",
@@ -50,48 +51,94 @@ def _some(items: list[str]) -> str:
     return ", ".join(items[:_SHOWN]) + (f" and {len(items) - _SHOWN:,} more" if len(items) > _SHOWN else "")
 
 
-def review(spec: TableSpec, folds: int, keep: Collection[str] = (), accepted: Collection[str] = ()) -> Review:
-    """Reads a table and leaves out its suspect columns, but for those to `keep` or `accepted` before."""
-    table = read_labelled(spec, Path())
-    columns = list(table.frame)
-
-    def exact(names: Collection[str]) -> list[str]:
-        return [find_column(name, columns) for name in names]
-
-    target, kept = find_column(spec.target or columns[-1], columns), exact(keep)
-    if f"{target} (2)" in columns and f"{target} (2)" not in exact(spec.drop):
-        raise ComiteError(f"Two columns are called {target!r}. Rename one, or give --drop '{target} (2)'.")
-    notes = table.notes + _check_labels(table.frame[target], folds, target in exact(spec.nominal))
-    rows = table.frame[table.frame[target].notna()]
-    labels = rows[target].astype("category")
-    drop = [name for name in exact(spec.drop) if name not in kept]
-    key = find_column(spec.id, columns) if spec.id else None
-    if set(kept) & {key, *exact(spec.drop)}:  # they were read as words, to no purpose now
-        freed = {"drop": tuple(drop), "id": None if key in kept else key}
-        return review(spec.model_copy(update=freed), folds, keep, accepted)
-    identifiers = []
-    notes += [f"Left out {name!r}, as told." for name in drop]
-    for name, column in rows.drop(columns=[target, *drop, *filter(None, [key])], errors="ignore").items():
-        reason = objection(column, labels)
-        if reason and (name not in (*kept, *accepted) or not column.count()):
-            drop.append(name)
-            identifiers += [name] * (reason.startswith("an identifier") and name != LABEL)
-            hint = f" To use it, add the file again with --replace --keep {shlex.quote(str(name))}"
-            notes.append(f"Left out {name!r}: {reason}." + hint * bool(column.count()))
-            continue
-        _check_finite(column)
-        if reason:
-            notes.append(f"Kept {name!r}, though it looks like {reason}.")
-        elif settles(column, labels):
-            notes.append(f"{name!r} alone gives every label. If it is known only afterwards, --drop it.")
-    if not key and (key := row_names(rows[identifiers])):
-        drop.remove(key)
-        notes.append(f"Rows go by their {key!r} in messages and explanations.")
-    spec = spec.model_copy(update={"target": target, "id": key, "drop": tuple(drop), "sheet": table.sheet})
-    base = to_base(table.frame, spec)
+def review(spec: TableSpec, folds: int) -> Review:
+    """Reads a table, and puts into its spec all that the ingest stage would otherwise infer."""
+    file = read_labelled(spec, Path())
+    spec = with_exact_names(spec, list(file.frame))
+    target, twin = str(spec.target), f"{spec.target} (2)"
+    if twin in file.frame and twin not in spec.drop:
+        raise ComiteError(f"Two columns are called {target!r}. Rename one, or give --drop '{twin}'.")
+    notes = file.notes + _check_labels(file.frame[target], folds, target in spec.nominal)
+    drop = tuple(name for name in spec.drop if name not in spec.keep)
+    notes += [f"Left out {name!r}, as the options say. To undo: {_flag('keep', name)}" for name in drop]
+    told = {*spec.numeric, *spec.dates, target}
+    numbered = [
+        name for name, column in file.frame.items() if name not in told and are_numbered_dates(column)
+    ]
+    notes += [
+        f"Read the numbers of {name!r} as dates. To undo: {_flag('numeric', name)}" for name in numbered
+    ]
+    settled = {
+        "drop": drop,
+        "id": None if spec.id in spec.keep else spec.id,
+        "dates": (*spec.dates, *numbered),
+        "sheet": file.sheet,
+    }
+    table = understand(file, spec.model_copy(update=settled))
+    roles = find_roles(table, infer=True, flags=True)
+    notes += roles.notes
+    table = replace(table, spec=_with_choices(table, roles, notes))
+    if table.spec.id:
+        table = replace(table, ids=file.frame.loc[table.columns.index, table.spec.id])
+    notes += _remarks(table)
+    base = to_base(table)
     if base.shape[1] == 1:
         raise ComiteError(" ".join(["No column is left to learn from.", *notes]))
-    return Review(spec, base, notes)
+    if spec.group == NONE or table.folds is not None:
+        open_spec = table.spec.model_copy(update={"group": None, "time": NONE})
+        roles = find_roles(replace(table, spec=open_spec, folds=None), infer=True)
+    return Review(
+        table.spec, base, notes, roles.codes["group"].to_numpy() if "group" in roles.codes else None
+    )
+
+
+def _flag(option: str, column: object) -> str:
+    return f"--{option} {shlex.quote(str(column))}"
+
+
+def _with_choices(table: Table, roles: Roles, notes: list[str]) -> TableSpec:
+    spec, named = table.spec, roles.group_columns
+    empty = [name for name, column in table.attributes.items() if not column.count()]
+    notes += [f"Left out {name!r}: empty." for name in empty]
+    key = spec.id or _row_names(table.columns[[n for n, why in roles.left_out.items() if why == IDENTIFIER]])
+    if key and not spec.id:
+        notes.append(f"Rows go by their {key!r} in messages and explanations.")
+    # A measurement that ties rows together, such as an exact age, is still a measurement.
+    measured = [name for name in named if name in table.attributes and name not in roles.left_out]
+    gone = {*roles.left_out, *empty}
+    choices = {
+        "id": key,
+        "drop": (*spec.drop, *(name for name in table.columns if name in gone - {key, *named})),
+        "keep": tuple(name for name in dict.fromkeys([*spec.keep, *measured]) if name not in empty),
+        "text": tuple(name for name in spec.text if name not in gone),
+        "dates": tuple(name for name in spec.dates if name not in gone),
+        "group": spec.group or (named[0] if len(named) == 1 else named or None),
+        "time": spec.time or roles.time,
+    }
+    return spec.model_copy(update=choices)
+
+
+def _row_names(identifiers: pd.DataFrame) -> str | None:
+    """The one column that tells every row apart or, among several, the one that is named as a key."""
+    whole = [str(name) for name, column in identifiers.items() if column.is_unique and not column.hasnans]
+    if len(whole) > 1:
+        whole = [name for name in whole if names.words(name) & names.KEY]
+    return whole[0] if len(whole) == 1 and whole != [LABEL] else None
+
+
+def _remarks(table: Table) -> list[str]:
+    notes = []
+    for name, column in table.attributes.items():
+        _check_finite(column)
+        if kind_of(column) == "date":
+            notes.append(f"{name!r} is used by its date, month, day and hour. To undo: {_flag('drop', name)}")
+        elif kind_of(column) == "text":
+            notes.append(f"{name!r} is used by its words. To undo: {_flag('nominal', name)}")
+        elif settles(column, table.labels):
+            notes.append(f"{name!r} alone gives every label. If it is known only afterwards, --drop it.")
+        elif names.words(name) in ({"fold"}, {"kfold"}) and table.spec.fold is None:
+            notes.append(f"If {name!r} holds ready-made folds, give {_flag('fold', name)}")
+    return notes
 
 
 def _check_labels(labels: pd.Series, folds: int, declared_nominal: bool) -> list[str]:

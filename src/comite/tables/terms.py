@@ -1,0 +1,127 @@
+"""Free text, and nominal columns of very many values, as a few numbers.
+
+Both are bags of terms: a text has its words, and a nominal cell its one value. Each output is a weighted sum
+of a cell's terms, so that a fitted encoder is plain data. A term that few rows or groups have is never
+kept: it says little, and may be someone's name.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from comite.core.arrays import Floats, Ints
+from comite.core.splits import assign_folds, splits
+from comite.tables.names import plain
+from comite.tables.spec import FEW
+
+if TYPE_CHECKING:  # most tables need neither library, so they load on first use
+    from scipy.sparse import csr_array
+    from sklearn.feature_extraction.text import CountVectorizer
+
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")  # in Chinese and Japanese, each character
+_MOST_WORDS = 20_000
+_MOST_CLASSES = 20
+_TOPICS = 8
+_FOLDS = 5
+_TEXT_PENALTY, _NOMINAL_PENALTY = 1.0, 10.0
+
+
+@dataclass(frozen=True)
+class Terms:
+    column: str
+    is_text: bool
+    terms: tuple[str, ...]
+    idf: Floats  # each term's weight within a text
+    weights: Floats  # terms by outputs
+    parts: tuple[str, ...]  # the outputs' names
+
+    def __call__(self, column: pd.Series) -> Floats:
+        if not self.terms or column.empty:
+            return np.zeros((len(column), len(self.parts)))
+        codes, cells = _distinct(column)
+        bags = _counter(self.is_text, self.terms).transform(cells)
+        return (_tf_idf(bags, self.idf) @ self.weights)[codes]
+
+
+def learn_terms(column: pd.Series, y: Ints, groups: Ints | None) -> tuple[Terms, Floats]:
+    """The encoder, and the training rows' outputs.
+
+    There is a score for each class, by ridge regression: for a nominal column, that is smoothed target
+    encoding. A training row's scores come from other rows, or a method would trust them too much.
+    """
+    from sklearn.utils.extmath import randomized_svd
+
+    is_text = column.dtype != "category"
+    codes, cells = _distinct(column)
+    if groups is None:
+        groups = np.arange(len(y))
+    terms, bags, holders = _common_terms(cells, codes, groups, is_text)
+    if not terms:
+        blank = Terms(str(column.name), is_text, (), np.zeros(0), np.zeros((0, 1)), ("score 1",))
+        return blank, blank(column)
+    idf = 1 + np.log(len(y) / holders)
+    bags = _tf_idf(bags, idf)
+
+    classes = np.argsort(-np.bincount(y), kind="stable")[:_MOST_CLASSES]
+    targets = (y[:, None] == np.sort(classes)[int(len(classes) == 2) :]).astype(float)
+    held_out = np.zeros_like(targets)
+    for train, test in splits(assign_folds(y, _FOLDS, 0, groups if groups.max() + 1 < len(y) else None)):
+        if len(train):
+            held_out[test] = bags[test] @ _fit_scores(bags[train], targets[train], is_text)
+    if is_text:  # latent semantic analysis
+        plain_weights = randomized_svd(bags, min(_TOPICS, *bags.shape), n_iter=3, random_state=0)[2].T
+        parts = [f"topic {number + 1}" for number in range(plain_weights.shape[1])]
+    else:
+        plain_weights, parts = np.log(holders)[:, None], ["frequency"]
+    parts += [f"score {number + 1}" for number in range(targets.shape[1])]
+    weights = np.hstack([plain_weights, _fit_scores(bags, targets, is_text)])
+    encoder = Terms(str(column.name), is_text, terms, idf, weights, tuple(parts))
+    return encoder, np.hstack([bags @ plain_weights, held_out])
+
+
+def _distinct(column: pd.Series) -> tuple[Ints, list[str]]:
+    codes, cells = pd.factorize(column.astype("str").fillna(""))
+    return codes, cells.tolist()
+
+
+def _counter(is_text: bool, terms: tuple[str, ...] | None = None) -> CountVectorizer:
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    # The empty term stands for a gap, or for a text with no word.
+    analyzer = (lambda cell: _WORD.findall(plain(cell)) or [""]) if is_text else (lambda cell: [cell])
+    return CountVectorizer(analyzer=analyzer, vocabulary=terms, binary=True, dtype=np.float64)
+
+
+def _common_terms(
+    cells: list[str], codes: Ints, groups: Ints, is_text: bool
+) -> tuple[tuple[str, ...], csr_array, Floats]:
+    """The terms, which rows have each, and how many groups do."""
+    from scipy.sparse import csr_array
+
+    counter = _counter(is_text)
+    bags = csr_array(counter.fit_transform(cells))[codes]
+    members = csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
+    holders = (members @ bags).count_nonzero(axis=0).astype(float)
+    kept = np.sort(np.argsort(-holders, kind="stable")[: min((holders > FEW).sum(), _MOST_WORDS)])
+    return tuple(counter.get_feature_names_out()[kept].tolist()), bags[:, kept], holders[kept]
+
+
+def _tf_idf(bags: csr_array, idf: Floats) -> csr_array:
+    from sklearn.preprocessing import normalize
+
+    return normalize(bags.multiply(idf).tocsr())
+
+
+def _fit_scores(bags: csr_array, targets: Floats, is_text: bool) -> Floats:
+    from sklearn.linear_model import ridge_regression
+
+    centred = targets - targets.mean(axis=0)
+    if not is_text:  # the terms never meet, so each has its own equation
+        return bags.T @ centred / (np.asarray(bags.sum(axis=0)).reshape(-1, 1) + _NOMINAL_PENALTY)
+    weights = ridge_regression(bags, centred, _TEXT_PENALTY, solver="sparse_cg", tol=1e-3)
+    return weights.reshape(targets.shape[1], -1).T
