@@ -39,6 +39,7 @@ def sh(folder: Path, *command: object, status: int | None = 0, **settings: str) 
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
+        errors="replace",
         timeout=PATIENCE * 2,
     )
     assert status is None or done.returncode == status, done.stdout

@@ -42,6 +42,14 @@ def toy_study(root: Path, first: str = "") -> Path:
     return root
 
 
+def edit_flow(root: Path) -> None:
+    """Add a hook, which only Prefect calls. It leaves the file `hooked`."""
+    with (root / "flows/study.py").open("a") as flow:
+        flow.write(
+            '\n\n@study.on_completion\ndef hook(flow, flow_run, state):\n    open("hooked", "w").close()\n'
+        )
+
+
 def commit(root: Path) -> None:
     sh(root, "git", "add", "--all")
     sh(root, "git", "commit", "--quiet", "--allow-empty", "--message", "Change")

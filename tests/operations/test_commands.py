@@ -60,6 +60,10 @@ def test_a_narrow_terminal_loses_no_digit(monkeypatch, capsys):
         (None, None, "UTC", "either"),
         ("0 3 * * *", "1h", "UTC", "either"),
         ("at three", None, "UTC", "five fields"),
+        ("0 0 3 * * *", None, "UTC", "five fields"),
+        ("0 3 * * * * 2030", None, "UTC", "five fields"),
+        ("0 0 30 2 *", None, "UTC", "never"),
+        ("0 0 31 4,6,9,11 *", None, "UTC", "never"),
         (None, "15", "UTC", "a unit"),
         (None, "0s", "UTC", "a unit"),
         ("0 3 * * *", None, "Recife", "time zone"),
@@ -72,5 +76,6 @@ def test_a_bad_timetable_is_refused(cron, every, timezone, cause):
 
 def test_good_timetables():
     assert timetable(None, "15m", "UTC").interval.total_seconds() == 900
+    assert all(timetable(cron, None, "UTC").cron for cron in ("0 0 29 2 *", "@daily", "0 9 * * mon-fri"))
     nightly = timetable("0 3 * * *", None, "America/Recife")
     assert (nightly.cron, nightly.timezone) == ("0 3 * * *", "America/Recife")

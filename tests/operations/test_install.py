@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from comite.operations.create import create_study
 from comite.operations.template import checkout_files, study_files
 from comite.study.graph import read_stages
 from comite.study.params import load_params
@@ -64,6 +65,19 @@ def test_init_can_leave_the_papers_out(tmp_path):
     assert " \n" not in (tmp_path / "params.yaml").read_text()
     assert "comite add" in sh(tmp_path, "comite", "predict", "new.csv", status=1)
     sh(tmp_path, "git", "check-ignore", "new.predictions.csv")
+
+
+def test_init_uses_the_repository_that_is_there_unless_that_ignores_it(tmp_path):
+    sh(tmp_path, "git", "init", "--quiet")
+    (tmp_path / ".gitignore").write_text("/scratch\n")
+    assert create_study(tmp_path / "studies/one", papers=False) == tmp_path
+    assert not (tmp_path / "studies/one/.git").exists()
+    assert "studies/one/dvc.yaml" in sh(tmp_path, "git", "diff", "--cached", "--name-only")
+    assert create_study(tmp_path / "scratch/two", papers=False) is None
+    assert (tmp_path / "scratch/two/.git").is_dir()
+    assert create_study(tmp_path, papers=False) == tmp_path
+    sh(tmp_path, "git", "check-ignore", "scratch")
+    sh(tmp_path, "git", "check-ignore", "data/ingested")
 
 
 @pytest.mark.slow

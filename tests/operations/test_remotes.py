@@ -7,6 +7,7 @@ import pytest
 
 from comite.errors import ComiteError
 from comite.operations import sharing
+from comite.operations.credentials import without_secrets
 from comite.operations.remotes import secure_remotes
 from comite.operations.stages import dvc_repo, reproduce, up_to_date
 from tests.operations.processes import environment, free_port, listening, running, sh, wait_until
@@ -23,7 +24,7 @@ def add_remote(root, **settings):
 
 
 def compute(root):
-    return [reproduce(root, stage, False, log=len) for stage in ("count", "report")]
+    return [reproduce(root, stage, force=False) for stage in ("count", "report")]
 
 
 @pytest.fixture
@@ -50,6 +51,55 @@ def test_credentials_leave_the_file_that_git_tracks(tmp_path):
         assert repo.config["remote"]["team"].items() >= {**KEYS, "verify": True}.items()
 
 
+@pytest.mark.parametrize(
+    ("section", "key", "value", "shared"),
+    [
+        ('remote "team"', "url", "https://me:hunter2@example.invalid/x", "https://example.invalid/x"),
+        ('remote "team"', "url", "https://hunter2@example.invalid/x", "https://example.invalid/x"),
+        ('remote "team"', "url", "ssh://me:hunter2@/+@example.invalid:22/x", "ssh://me@example.invalid:22/x"),
+        ('remote "team"', "url", "https://example.invalid/x?sv=1&sig=hunter2", "https://example.invalid/x"),
+        (
+            'db "sales"',
+            "url",
+            "postgresql://me:hunter2@example.invalid/x",
+            "postgresql://me@example.invalid/x",
+        ),
+        ('db "sales"', "password", "hunter2", ""),
+        ("studio", "token", "hunter2", ""),
+    ],
+)
+def test_a_secret_anywhere_in_the_config_is_never_committed(tmp_path, section, key, value, shared):
+    root = toy_study(tmp_path / "study")
+    with (root / ".dvc/config").open("a") as config:
+        config.write(f"['{section}']\n    {key} = {value}\n")
+    sh(root, "git", "add", "--all")
+    assert "hunter2" not in " ".join(secure_remotes(root)) and secure_remotes(root) == []
+    assert "hunter2" not in sh(root, "git", "diff", "--cached")
+    assert shared in (root / ".dvc/config").read_text() and value in (root / ".dvc/config.local").read_text()
+
+
+@pytest.mark.parametrize(
+    "url", ["ssh://me@host:22/a@b", "s3://bucket/a@b", "/mnt/a:b@c?key=1", "azure://a@b/c"]
+)
+def test_an_address_with_no_secret_stays(url):
+    assert without_secrets(url) == url
+
+
+@pytest.mark.parametrize("link", ["hardlink", "symlink"])
+def test_a_table_edited_through_its_link_to_the_cache_is_kept(tmp_path, link):
+    root = toy_study(tmp_path / "study")
+    with dvc_repo(root) as repo, repo.config.edit() as config:
+        config["cache"]["type"] = link
+    put_under_dvc(root, "data/raw/one.csv")
+    table = root / "data/raw/one.csv"
+    table.chmod(0o644)
+    Project(root).append("data/raw/one.csv", "1,1,red,low\n")
+    edited = table.read_bytes()
+    add_remote(root, url=str(tmp_path / "store"))
+    assert "stays as it is" in secure_remotes(root)[0]
+    assert reproduce(root, "data/raw/one.csv.dvc", force=False) and table.read_bytes() == edited
+
+
 def test_a_corrupt_object_is_thrown_out_even_if_it_came_in_unverified(team, tmp_path):
     _, clone = team
     (stored,) = (tmp_path / "store").glob("files/md5/*/*")
@@ -58,7 +108,7 @@ def test_a_corrupt_object_is_thrown_out_even_if_it_came_in_unverified(team, tmp_
     stored.chmod(0o444)  # DVC trusts a read-only object
     sharing.pull_data(clone, new_commits=False)
     assert "99" in (clone / "table.md").read_text()
-    assert "Removed table.md, which was corrupt." in secure_remotes(clone)
+    assert "Moved table.md, which was corrupt" in secure_remotes(clone)[0]
     sharing.pull_data(clone, new_commits=False)
     assert not (clone / "table.md").exists() and not up_to_date(clone)
     compute(clone)

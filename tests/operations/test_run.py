@@ -1,20 +1,92 @@
 import os
+import resource
 import signal
+import subprocess
+import sys
 
 import pytest
 
-from tests.operations.processes import descendants, ended, free_port, running, sh, wait_until
-from tests.operations.studies import tiny_study, toy_study
+from comite.errors import ComiteError
+from comite.operations.launch import PLAIN_FLOW
+from comite.operations.stages import reproduce
+from comite.operations.template import FLOW
+from comite.study.hashes import file_hash
+from tests.operations.processes import descendants, ended, environment, running, sh, wait_until
+from tests.operations.studies import edit_flow, tiny_study, toy_study
+from tests.pipeline.projects import CHECKOUT
 
 
-def test_a_passing_fault_is_retried_and_a_second_run_does_nothing(tmp_path):
-    root = toy_study(tmp_path / "a study? #1", "echo try >> tries; [ $(wc -l < tries) = 2 ] || exit 1")
+def test_a_transient_error_is_retried_and_a_second_run_does_nothing(tmp_path):
+    root = toy_study(tmp_path / "a study? #1", "echo try >> tries; [ $(wc -l < tries) = 2 ] || exit 75")
     output = sh(root / "data", "comite", "run")
     assert output.index("[1/2] count") < output.index("trying again") < output.index("[2/2] report")
     assert "46 lines" in output and output.endswith(f"{root}/reports/index.html\n")
     again = sh(root, "comite", "run")
     assert "up to date" in again and "46 lines" in again
     assert (root / "tries").read_text() == "try\ntry\n"
+
+
+@pytest.mark.parametrize(
+    ("ending", "fault", "words"),
+    [
+        ("exit 1", ComiteError, "exit status 1"),
+        ("kill -SEGV $$", ComiteError, "exit status -11"),
+        ("exit 2", ComiteError, "stopped"),
+        ("exit 75", ChildProcessError, "cut short"),
+        ("kill -9 $$", ChildProcessError, "killed"),
+    ],
+)
+def test_only_a_kill_or_a_transient_error_is_worth_another_try(tmp_path, ending, fault, words):
+    with pytest.raises(fault, match=words):
+        reproduce(toy_study(tmp_path / "study", ending), "count", force=False)
+
+
+@pytest.mark.parametrize("shell", ["/bin/false", "/usr/sbin/nologin", "/no/such/shell"])
+def test_an_account_needs_no_login_shell(tmp_path, monkeypatch, shell):
+    monkeypatch.setenv("SHELL", shell)
+    assert reproduce(toy_study(tmp_path / "study"), "count", force=False)
+    assert os.environ["SHELL"] == shell
+
+
+@pytest.mark.parametrize("command", [["run"], ["schedule", "--every", "1h"], ["init", "other"]])
+def test_a_full_disk_gets_one_line(tmp_path, command):
+    done = subprocess.run(
+        ["comite", *command],
+        cwd=toy_study(tmp_path / "study"),
+        env=environment(PYTHONDONTWRITEBYTECODE="1"),
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+    )
+    assert done.returncode == 1 and done.stderr.count("\n") == 1 and "Make room" in done.stderr
+
+
+def test_the_generated_flow_counts_as_unedited():
+    assert file_hash(CHECKOUT / FLOW) == PLAIN_FLOW
+
+
+@pytest.mark.slow
+def test_a_bug_in_a_stage_fails_at_once(tmp_path):
+    root = toy_study(tmp_path / "study", f"echo try >> tries; exec {sys.executable} -c 1/0")
+    assert "ZeroDivisionError" in sh(root, "comite", "run", status=1)
+    edit_flow(root)
+    assert "ZeroDivisionError" in sh(root, "comite", "run", status=1)
+    assert (root / "tries").read_text() == "try\ntry\n"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "locale"),
+    [
+        ("São Paulo".encode("latin-1"), {"LC_ALL": "C.UTF-8"}),
+        ("São Paulo".encode(), {"LC_ALL": "C", "PYTHONUTF8": "0"}),
+    ],
+)
+def test_a_folders_name_need_not_suit_the_locale(tmp_path, name, locale):
+    root = tiny_study(tmp_path / "study").root.rename(tmp_path / os.fsdecode(name))
+    edit_flow(root)
+    assert "Traceback" not in sh(root, "comite", "run", **locale)
+    assert (root / "reports/index.html").exists() and (root / "hooked").exists()
 
 
 @pytest.mark.slow
@@ -52,13 +124,3 @@ def test_one_run_at_a_time_and_a_stopped_run_leaves_nothing_in_the_way(tmp_path,
     assert (root / "started").read_text() == "\n" and "Traceback" not in (tmp_path / "log").read_text()
     (root / "go").touch()
     assert "46 lines" in sh(root, "comite", "run")
-
-
-@pytest.mark.slow
-def test_a_run_needs_neither_its_configured_server_nor_a_working_proxy(tmp_path):
-    nowhere = f"http://127.0.0.1:{free_port()}"
-    root = toy_study(tmp_path / "study")
-    output = sh(
-        root, "comite", "run", PREFECT_API_URL=f"{nowhere}/api", http_proxy=nowhere, no_proxy="", NO_PROXY=""
-    )
-    assert "does not answer" in output and "46 lines" in output

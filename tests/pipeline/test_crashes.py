@@ -1,11 +1,14 @@
 """Kills and a full disk, with real processes."""
 
 import fcntl
+import json
 import os
 import random
 import re
 import resource
 import signal
+import subprocess
+import sys
 import time
 
 import pytest
@@ -40,6 +43,28 @@ def test_wherever_dvcs_files_are_cut_it_starts_after_a_repair(finished, monkeypa
         repair(finished.root)
         with Repo(str(finished.root)) as repo:
             assert "report" in repo.status()
+
+
+def test_a_lock_counts_only_while_the_command_that_took_it_runs(tmp_path):
+    def survives(pid, cmd):
+        (tmp_path / RWLOCK).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / RWLOCK).write_text(json.dumps({"write": {"data/pools": {"pid": pid, "cmd": cmd}}}))
+        repair(tmp_path)
+        return (tmp_path / RWLOCK).exists()
+
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with (
+        subprocess.Popen([sys.executable, "-uc", "print(); input()", "repro"], **pipes) as dvc,
+        subprocess.Popen(["cat"], **pipes) as other,
+    ):
+        dvc.stdout.readline()
+        assert survives(dvc.pid, "-c repro")
+        assert not survives(dvc.pid, "dvc pull")
+        assert not survives(other.pid, "dvc repro")
+        assert not survives(os.getpid(), "dvc repro")
+        dvc.kill()
+        os.waitid(os.P_PID, dvc.pid, os.WEXITED | os.WNOWAIT)  # dead, but not reaped
+        assert not survives(dvc.pid, "-c repro")
 
 
 @pytest.mark.slow

@@ -3,6 +3,7 @@
 import os
 import sys
 from io import TextIOWrapper
+from pathlib import Path
 from typing import cast
 
 import typer
@@ -15,7 +16,9 @@ from comite.cli.lineage import lineage
 from comite.cli.predict import predict
 from comite.cli.run import run
 from comite.cli.schedule import schedule
+from comite.cli.stage import stage
 from comite.errors import ComiteError
+from comite.operations.disk import why_full
 from comite.operations.telemetry import TELEMETRY_OFF
 
 app = typer.Typer(
@@ -34,6 +37,7 @@ app.command()(predict)
 app.command()(lineage)
 app.command()(audit)
 app.command()(schedule)
+app.command(hidden=True)(stage)
 
 
 def main() -> None:
@@ -42,5 +46,8 @@ def main() -> None:
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     try:
         app(prog_name="comite")
-    except (ComiteError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    except Exception as error:
+        # SQLite, Git and DVC each have errors of their own for a full disk, and few name it.
+        if cause := why_full(Path()) or (error if isinstance(error, ComiteError | OSError) else None):
+            sys.exit(f"Error: {cause}")
+        raise

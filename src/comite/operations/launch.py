@@ -1,44 +1,95 @@
-"""Run the flow once."""
+"""Run the study once."""
 
 import os
 import shutil
+import time
 from pathlib import Path
 from typing import Any
 
-from comite.errors import ComiteError
+from comite.operations.configured import configured_url, why_unusable
+from comite.operations.environment import drop_unusable_proxies, environment
 from comite.operations.lock import only_one
 from comite.operations.prepare import prepare
-from comite.operations.server import Server, configured_answers, configured_url
-from comite.operations.stages import up_to_date
+from comite.operations.server import Server
+from comite.operations.stages import RETRY_DELAYS, numbered_stages, reproduce, up_to_date, will_retry
+from comite.operations.template import FLOW
+from comite.study.hashes import file_hash
+from comite.study.workers.preloaded import preloading
 
-FLOW_FILE = "flows/study.py"
+PLAIN_FLOW = "0570bf248fdd07435668731742b7d24e"  # the hash of the flow as comite writes it
+PREFECT_DEFAULTS = {
+    # The stages' own lines are the progress. Prefect's would repeat each error, with a traceback.
+    "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",
+    # A server that falls silent must not hold the run up for minutes.
+    "PREFECT_API_REQUEST_TIMEOUT": "10",
+    "PREFECT_CLIENT_MAX_RETRIES": "1",
+}
 
 
 def run_once(root: Path, force: bool) -> bool:
-    """Returns whether anything was stale. If nothing is, Prefect's seconds of start-up are spared."""
+    """Returns whether anything was stale."""
     with only_one(root, "run"):
         prepare(root)
         if not force and up_to_date(root):
             return False
-        # The stages' own lines are the progress. Prefect's would repeat each error, with a traceback.
-        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
-        if (url := configured_url()) and configured_answers():
-            load_flow(root)(str(root), force)
-            return True
-        if url:
-            print("The configured Prefect server does not answer, so it will have no record of this run.")
-        folder = root / ".dvc" / "tmp" / "prefect-run"
-        shutil.rmtree(folder, ignore_errors=True)
-        server = Server(folder)
-        flow = load_flow(root)
-        with server.connected():
-            flow(str(root), force)
+        os.environ.update(PREFECT_DEFAULTS | dict(os.environ))
+        if not _run_on_configured_server(root, force):
+            # A server that lasts for one run costs 6 s, for a record that nobody can read. Only a flow with
+            # the user's own tasks or hooks needs it.
+            edited = file_hash(root / FLOW) not in (PLAIN_FLOW, None)
+            (_run_on_temporary_server if edited else _run_stages)(root, force)
         return True
 
 
 def load_flow(root: Path) -> Any:
     from prefect.flows import load_flow_from_entrypoint
 
-    if not (root / FLOW_FILE).exists():
-        raise ComiteError(f"{FLOW_FILE} is missing. Copy it from a new folder that `comite init` makes.")
-    return load_flow_from_entrypoint(f"{root / FLOW_FILE}:study", use_placeholder_flow=False)
+    return load_flow_from_entrypoint(f"{root / FLOW}:study", use_placeholder_flow=False)
+
+
+def folder_parameter(root: Path) -> str:
+    """Prefect sends parameters as UTF-8. For a path in another encoding, enter the folder and send `.`."""
+    if str(root).encode(errors="replace") == os.fsencode(root):
+        return str(root)
+    os.chdir(root)
+    return "."
+
+
+def _run_on_configured_server(root: Path, force: bool) -> bool:
+    if not (url := configured_url()):
+        return False
+    from httpx import HTTPError
+
+    drop_unusable_proxies()
+    if not (fault := why_unusable()):
+        print(f"Recording this run on the Prefect server at {url}.", flush=True)
+        try:
+            load_flow(root)(folder_parameter(root), force)
+            return True
+        except HTTPError:
+            fault = "stopped answering"
+    print(f"The Prefect server at {url} {fault}, so the run goes on without it.", flush=True)
+    return False
+
+
+def _run_on_temporary_server(root: Path, force: bool) -> None:
+    drop_unusable_proxies()
+    folder = root / ".dvc" / "tmp" / "prefect-run"
+    shutil.rmtree(folder, ignore_errors=True)
+    server = Server(folder)
+    flow = load_flow(root)
+    with server.connected():
+        flow(folder_parameter(root), force)
+
+
+def _run_stages(root: Path, force: bool) -> None:
+    with preloading() as settings, environment(settings):
+        for name, _ in numbered_stages(root):
+            for delay in (*RETRY_DELAYS, None):
+                try:
+                    reproduce(root, name, force)
+                    break
+                except OSError as error:
+                    if delay is None or not will_retry(error):
+                        raise
+                    time.sleep(delay)

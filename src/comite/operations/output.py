@@ -13,7 +13,7 @@ STREAMS = (1, 2)
 
 
 @contextmanager
-def watch_output(log: Callable[[str], None]) -> Iterator[None]:
+def watch_output(log: Callable[[str], object]) -> Iterator[None]:
     """Pass each line that child processes print to `log`, and on to stderr. They end with the block."""
     sys.stdout.flush()
     earlier = set(psutil.Process().children(recursive=True))
@@ -37,7 +37,7 @@ def watch_output(log: Callable[[str], None]) -> Iterator[None]:
             os.close(original)
 
 
-def _relay(source: int, terminal: int, log: Callable[[str], None]) -> None:
+def _relay(source: int, terminal: int, log: Callable[[str], object]) -> None:
     with os.fdopen(source, "rb") as lines:
         for line in lines:
             log(line.decode(errors="replace").rstrip())

@@ -11,8 +11,14 @@ from prefect.runtime import deployment
 from prefect.states import Cancelled, State
 
 
+def log_progress(stage: str, line: str) -> None:
+    """Only lines that start with the stage's name are progress. Errors and warnings may quote cells."""
+    if line.startswith(f"{stage}: "):
+        _server_log().info(line)
+
+
 @cache
-def stage_log() -> logging.Logger:
+def _server_log() -> logging.Logger:
     """Sends lines to the current task's log on the server only: the terminal has shown them already."""
     logger = logging.getLogger("comite.stage")
     logger.setLevel(logging.INFO)

@@ -7,6 +7,7 @@ among all projects.
 import asyncio
 import gc
 import os
+import secrets
 import shutil
 import socket
 import sqlite3
@@ -22,24 +23,9 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from comite.errors import ComiteError
+from comite.operations.environment import environment
 
 HOST = "127.0.0.1"
-
-
-def configured_url() -> str | None:
-    """The server that the user's Prefect settings name, if any."""
-    from prefect.settings import get_current_settings
-
-    return get_current_settings().api.url
-
-
-def configured_answers() -> bool:
-    """Asked through Prefect's client, which has the user's key and certificates."""
-    from prefect import get_client
-
-    with suppress(Exception), get_client(sync_client=True) as client:
-        return client.hello().is_success
-    return False
 
 
 class Server:
@@ -52,8 +38,13 @@ class Server:
         self.port = _free_port(port or 0)
         self.url = f"http://{HOST}:{self.port}/api"
         self.log = folder / "server.log"
+        self.password_file = folder / "password"
         folder.mkdir(parents=True, exist_ok=True)
+        folder.chmod(0o700)
+        self.password = _password(self.password_file)
         settings = {
+            "PREFECT_SERVER_API_AUTH_STRING": self.password,
+            "PREFECT_API_AUTH_STRING": self.password,
             "PREFECT_API_URL": self.url,  # or the web interface looks for the API on port 4200
             "PREFECT_SERVER_UI_API_URL": self.url,
             "PREFECT_SERVER_UI_ENABLED": str(bool(port)),
@@ -78,16 +69,26 @@ class Server:
     @contextmanager
     def connected(self) -> Iterator[None]:
         """Wait for the server, and point Prefect at it, here and in child processes."""
-        from prefect.settings import PREFECT_API_URL, temporary_settings
+        from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, temporary_settings
 
         while not _listening(self.port):
             if self.process.poll() is not None:
-                raise ChildProcessError(f"The Prefect server did not start. Its log is {self.log}.")
+                cause = self.log.read_text(errors="replace").strip().rpartition("\n")[2]
+                raise ComiteError(f"The Prefect server did not start: {cause} Its log is {self.log}.")
             time.sleep(0.05)
         bypass = ",".join(filter(None, [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), HOST]))
-        os.environ.update(PREFECT_API_URL=self.url, no_proxy=bypass)
-        with temporary_settings({PREFECT_API_URL: self.url}):
+        ours = {PREFECT_API_URL: self.url, PREFECT_API_AUTH_STRING: self.password}
+        variables = {setting.name: value for setting, value in ours.items()}
+        with environment(variables | {"no_proxy": bypass}), temporary_settings(ours):
             yield
+
+
+def _password(file: Path) -> str:
+    """Whoever can reach the server can run code as its owner. It stays the same across restarts."""
+    file.touch(mode=0o600)
+    if not file.read_bytes():
+        file.write_text(f"comite:{secrets.token_urlsafe(24)}\n")
+    return file.read_text().strip()
 
 
 def _free_port(port: int) -> int:

@@ -5,8 +5,10 @@ from pathlib import Path
 from dvc.exceptions import CheckoutError, DownloadError, UploadError
 
 from comite.errors import ComiteError
+from comite.operations.credentials import CONFIG, hide_credentials
 from comite.operations.git import git
 from comite.operations.stages import dvc_repo, explain
+from comite.operations.upgrade import committed, uncommitted_upgrade
 from comite.study.project import LOCK, PIPELINE, VERSIONS
 
 
@@ -20,15 +22,18 @@ def pull_commits(root: Path) -> bool:
     if git(root, "rev-list", "@{upstream}..HEAD"):
         raise ComiteError("This branch and its upstream both have new commits. Merge them with Git.")
     # A run writes these files, and will again. Nothing else that was changed here is ever overwritten.
-    incoming = [root / name for name in _differing(root, "HEAD", "@{upstream}", "--", *_results(root))]
-    aside = {path: path.read_bytes() for path in incoming if path.exists()}
+    incoming = _differing(root, "HEAD", "@{upstream}", "--", *_results(root))
+    undone = dict.fromkeys(incoming) | {name: committed(root, name) for name in uncommitted_upgrade(root)}
+    aside = {root / name: (root / name).read_bytes() for name in undone if (root / name).exists()}
     try:
-        for path in aside:
-            path.unlink()
+        for name, content in undone.items():
+            (root / name).unlink(missing_ok=True)
+            if content is not None:
+                git(root, "checkout", "HEAD", "--", name)
         git(root, "merge", "--ff-only", "@{upstream}")
     except ComiteError:
-        for path, content in aside.items():
-            path.write_bytes(content)
+        for path, earlier in aside.items():
+            path.write_bytes(earlier)
         raise
     return True
 
@@ -60,9 +65,11 @@ def push_results(root: Path) -> None:
             repo.push()
         except UploadError as error:
             raise ConnectionError(f"dvc push failed: {explain(error)}") from error
+        for note in hide_credentials(repo):  # any that were set while the stages ran
+            print(note)
         pointers = [stage.relpath for stage in repo.index.stages if stage.is_data_source]
         inputs = [str(PIPELINE), *(str(dep) for dep in repo.index.deps)]
-    ours = _changed(root, [*_results(root), *pointers, ".dvc/config"])
+    ours = _changed(root, [*_results(root), *pointers, CONFIG, *uncommitted_upgrade(root)])
     if uncommitted := sorted(set(_changed(root, inputs)) - set(ours)):
         raise ComiteError(f"The results come from uncommitted files. Commit {', '.join(uncommitted)} first.")
     if ours:

@@ -1,14 +1,11 @@
 """DVC's stages, one at a time. DVC's Python API is used from the main thread only: it fails in others."""
 
 import logging
-import os
-import re
 import signal
-import sysconfig
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
-from unittest.mock import patch
 
 from dvc.exceptions import DvcException
 from dvc.lock import LockError
@@ -17,10 +14,11 @@ from dvc.repo.reproduce import plan_repro
 from dvc.stage.exceptions import StageCmdFailedError
 
 from comite.errors import ComiteError
+from comite.operations.environment import environment, stage_settings
 from comite.operations.output import watch_output
+from comite.study.faults import BAD_INPUT, TRANSIENT, TRANSIENT_ERRORS
 
-BAD_INPUT = 2  # a stage's exit status when running it again cannot help
-INTERRUPTED = (-signal.SIGINT, 128 + signal.SIGINT)
+RETRY_DELAYS = [2.0, 10.0]  # seconds
 
 
 @contextmanager
@@ -54,32 +52,54 @@ def up_to_date(root: Path) -> bool:
         return not repo.status()
 
 
-def reproduce(root: Path, stage: str, force: bool, log: Callable[[str], None]) -> bool:
-    """`dvc repro -s STAGE`, in this process to spare DVC's start-up. Returns whether the stage ran.
+def numbered_stages(root: Path) -> Iterator[tuple[str, list[str]]]:
+    """Announce each stage in turn. They run one after another, since each uses every core."""
+    order = stage_order(root)
+    for number, (name, upstream) in enumerate(order.items(), 1):
+        print(f"[{number}/{len(order)}] {name}", file=sys.stderr)
+        yield name, upstream
 
-    Raises ComiteError when the input is at fault, and OSError when trying again may help.
-    """
-    settings = {
-        "PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ.get("PATH", ""),
-        "PYTHONUNBUFFERED": "1",
-    } | ({"COMITE_FORCE": "1"} if force else {})
-    with dvc_repo(root) as repo, patch.dict(os.environ, settings), watch_output(log):
+
+def reproduce(root: Path, stage: str, force: bool, log: Callable[[str], object] = len) -> bool:
+    """`dvc repro -s STAGE`, in this process to spare DVC's start-up. Returns whether the stage ran."""
+    with dvc_repo(root) as repo, environment(stage_settings(force)), watch_output(log):
         try:
             return bool(repo.reproduce(stage, single_item=True, force=force))
         except DvcException as error:
-            raise _fault(stage, error) from None
+            cause = error.__cause__
+            if isinstance(cause, StageCmdFailedError):
+                raise _fault(stage, _exit_status(cause, repo.stage.get_target(stage).cmd)) from None
+            if isinstance(cause, OSError | LockError):
+                raise cause from None
+            raise ComiteError(f"{explain(error)}.{_hint(repo, stage)}") from None
 
 
-def _fault(stage: str, error: DvcException) -> BaseException:
-    cause = error.__cause__
-    if isinstance(cause, OSError | LockError):
-        return cause
-    if not isinstance(cause, StageCmdFailedError):
-        hint = " Get it with `dvc pull`." if "missing data" in str(cause) else ""
-        return ComiteError(f"{explain(error)}.{hint}")
-    status = int(re.findall(r"-?\d+", str(cause))[-1])  # DVC keeps it only in its message
-    if status in INTERRUPTED:
+def will_retry(error: object) -> bool:
+    """Whether an error is transient, which the user is then told. Bad input and bugs would only recur."""
+    if transient := isinstance(error, TRANSIENT_ERRORS):
+        print(f"That may pass, so trying again: {error}", file=sys.stderr)
+    return transient
+
+
+def _hint(repo: Repo, stage: str) -> str:
+    return " Get it with `dvc pull`." if repo.stage.get_target(stage).is_data_source else ""
+
+
+def _exit_status(error: StageCmdFailedError, commands: str | list[str]) -> int | None:
+    """DVC's error does not keep the status, so find the one that gives the same error."""
+    lines = commands.splitlines() if isinstance(commands, str) else commands
+    tries = ((line, status) for line in lines for status in range(-signal.NSIG, 256))
+    return next(
+        (status for line, status in tries if StageCmdFailedError(line, status).args == error.args), None
+    )
+
+
+def _fault(stage: str, status: int | None) -> BaseException:
+    if status in (-signal.SIGINT, 128 + signal.SIGINT):
         return KeyboardInterrupt()
-    if status == BAD_INPUT:
-        return ComiteError(f"The {stage} stage stopped, for the reason above.")
-    return ChildProcessError(f"The {stage} stage failed, with exit status {status}. Finished bases are kept.")
+    if status in (-signal.SIGKILL, 128 + signal.SIGKILL):
+        return ChildProcessError(f"The {stage} stage was killed. If memory ran short, lower --workers.")
+    if status == TRANSIENT:
+        return ChildProcessError(f"The {stage} stage was cut short. Finished work is kept.")
+    ending = "stopped" if status == BAD_INPUT else f"failed with exit status {status}"
+    return ComiteError(f"The {stage} stage {ending}, for the reason that it printed to the terminal.")

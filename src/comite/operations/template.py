@@ -10,6 +10,8 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
+PACKAGE = Path(__file__).parents[1]
+PACKED = PACKAGE / "template"  # only in a wheel: an editable install is still in its checkout
 SIX = """breast-cancer-wisconsin.data bupa.data ionosphere.data pima-indians-diabetes.data sonar.all-data
     transfusion.data"""
 TWENTY_FOUR = """autos balance-scale breast-w car colic credit-a credit-g diabetes ecoli flags glass
@@ -18,20 +20,37 @@ BUNDLED = (
     *(f"data/raw/six/{name}" for name in SIX.split()),
     *(f"data/raw/twenty-four/{name}.arff" for name in TWENTY_FOUR.split()),
     "data/raw/large/letter.arff",
+    "data/raw/README.md",
     "recipes/infant-mortality.yaml",
 )
+FLOW = "flows/study.py"
+# comite generates these, and an upgrade renews them.
 PIPELINE = (
     ".dvc/.gitignore",
     ".dvc/stage.sh",
     ".dvcignore",
     ".gitattributes",
     ".gitignore",
-    "data/raw/README.md",
     "dvc.yaml",
-    "flows/study.py",
+    FLOW,
     "prefect.toml",
     "prefect.yaml",
 )
+
+
+def installed_files() -> dict[str, bytes]:
+    """Everything that this installation puts in a new study."""
+    if not PACKED.is_dir():
+        return study_files(PACKAGE.parents[1])
+    files = sorted(PACKED.rglob("*.in"))
+    return {path.relative_to(PACKED).with_suffix("").as_posix(): path.read_bytes() for path in files}
+
+
+def generated_files() -> dict[str, bytes]:
+    """The part of those that an upgrade renews."""
+    if not PACKED.is_dir():
+        return _without_source({name: (PACKAGE.parents[1] / name).read_bytes() for name in PIPELINE})
+    return {name: (PACKED / f"{name}.in").read_bytes() for name in PIPELINE}
 
 
 def checkout_files(checkout: Path) -> dict[str, bytes]:
@@ -43,8 +62,11 @@ def checkout_files(checkout: Path) -> dict[str, bytes]:
 
 
 def study_files(checkout: Path) -> dict[str, bytes]:
+    return _without_source(checkout_files(checkout))
+
+
+def _without_source(files: dict[str, bytes]) -> dict[str, bytes]:
     """A study has no src/ to depend on. There, versions.json holds a hash of the installed source."""
-    files = checkout_files(checkout)
     return files | {"dvc.yaml": re.sub(rb"(?m)^( *- |#.*`)src/.*\n", b"", files["dvc.yaml"])}
 
 

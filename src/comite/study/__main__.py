@@ -1,46 +1,37 @@
-"""`python -m comite.study STAGE`: what DVC runs for each stage."""
+"""`python -m comite.study STAGE` runs one stage. DVC gets here through `comite stage`."""
 
 import fcntl
 import gc
 import os
 import signal
 import sys
-import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from comite.errors import ComiteError
+from comite.study.faults import BAD_INPUT, TRANSIENT, TRANSIENT_ERRORS
 from comite.study.graph import read_stages
 from comite.study.project import find_root
 from comite.study.runner import run_stage
 
 STAGE_LOCK = Path(".dvc/tmp/comite-stage.lock")
-BAD_INPUT, PASSING_FAULT = 2, 1  # exit statuses; only the second is worth a retry
 
 
 def main(name: str) -> int:
     gc.set_threshold(50_000)  # importing makes many objects and frees few
-    if "DVC_STAGE" in os.environ:
-        threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
     try:
         os.chdir(find_root())
         with _alone():
             run_stage(read_stages(Path())[name], force=os.environ.get("COMITE_FORCE") == "1")
     except (ComiteError, OSError) as error:
         print(f"Error in {name}: {error}", file=sys.stderr)
-        return BAD_INPUT if isinstance(error, ComiteError) else PASSING_FAULT
+        return TRANSIENT if isinstance(error, TRANSIENT_ERRORS) else BAD_INPUT
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
+    finally:
+        gc.freeze()  # collecting the libraries' objects on the way out would take as long as a small stage
     return 0
-
-
-def _end_with(parent: int) -> None:
-    """A stage whose DVC was killed must not go on writing into the next run."""
-    while os.getppid() == parent:
-        time.sleep(0.1)
-    os._exit(PASSING_FAULT)
 
 
 @contextmanager
@@ -57,6 +48,4 @@ def _alone() -> Iterator[None]:
 
 
 if __name__ == "__main__":
-    status = main(sys.argv[1])
-    gc.freeze()  # collecting the libraries' objects on the way out would take as long as a small stage
-    sys.exit(status)
+    sys.exit(main(sys.argv[1]))

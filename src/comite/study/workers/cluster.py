@@ -1,4 +1,7 @@
-"""Workers of a Dask cluster. Tasks carry their data and their results, so no disk is shared."""
+"""Workers of a Dask cluster. Tasks carry their data and their results, so no disk is shared.
+
+This uses Dask's own client. joblib's back end for it waits for ever on a task that has killed its workers.
+"""
 
 import pickle
 import warnings

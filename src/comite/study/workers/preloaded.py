@@ -1,0 +1,122 @@
+"""Import the numerical libraries once a run. That takes 2 s, which is more than most stages of a small study.
+
+A server imports them, and forks for each stage. The process that DVC starts hands that fork its streams,
+folder and environment, and exits as it does. The server holds none of the code that shapes results, so a
+stage reads that afresh, as it does under `dvc repro`.
+"""
+
+import gc
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from pathlib import Path
+
+ADDRESS = "COMITE_PRELOADED"  # the variable that names the server's socket
+LIBRARIES = ("pandas", "pyarrow.parquet", "scipy.stats", "sklearn.ensemble", "sklearn.svm", "ruamel.yaml")
+STREAMS = (0, 1, 2)
+
+
+@contextmanager
+def preloading() -> Iterator[dict[str, str]]:
+    """Start the server, and give the variables that lead stages to it. Only on Linux is a fork safe."""
+    with tempfile.TemporaryDirectory(prefix="comite-") as private, socket.socket(socket.AF_UNIX) as listener:
+        if sys.platform != "linux" or not _listens(listener, address := f"{private}/stages"):
+            yield {}
+            return
+        command = [sys.executable, "-P", "-u", "-m", __name__, str(listener.fileno())]
+        # Its input closes when this process ends, however it ends.
+        with subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()]) as server:
+            listener.close()  # so that a stage is refused, and runs by itself, if the server dies
+            try:
+                yield {ADDRESS: address}
+            finally:
+                server.terminate()
+
+
+def _listens(listener: socket.socket, address: str) -> bool:
+    with suppress(OSError):  # a socket's path must be short
+        listener.bind(address)
+        listener.listen()
+        return True
+    return False
+
+
+def delegate(stage: str) -> int | None:
+    """Have the server run a stage. Returns the exit status, or None if there is no server."""
+    with socket.socket(socket.AF_UNIX) as server:
+        try:
+            server.connect(os.environ.pop(ADDRESS))
+            socket.send_fds(server, [b"."], STREAMS)
+            server.sendall(json.dumps([stage, str(Path.cwd()), dict(os.environ)]).encode() + b"\n")
+            reply = server.recv(16)
+        except (KeyError, OSError):
+            return None
+    return int(reply or 128 + signal.SIGKILL)
+
+
+def _serve(listener: socket.socket) -> str:
+    """Returns only in a fork, with the stage that it is to run."""
+    address = Path(listener.getsockname())
+
+    def end() -> None:
+        with suppress(OSError):
+            address.unlink()
+            address.parent.rmdir()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=lambda: (os.read(0, 1), end()), daemon=True).start()
+    _preload()
+    while True:
+        client = listener.accept()[0]
+        if not (fork := os.fork()):
+            listener.close()
+            return _take_over(client)
+        status = os.waitstatus_to_exitcode(os.waitpid(fork, 0)[1])
+        with client, suppress(OSError):
+            client.sendall(b"%d" % (status if status >= 0 else 128 - status))
+
+
+def _preload() -> None:
+    gc.disable()  # importing makes many objects and frees few
+    for library in LIBRARIES:
+        import_module(library)
+    import_module("numba").njit(lambda: 0)()  # Numba loads most of itself at its first call
+    gc.freeze()
+    gc.enable()
+
+
+def _take_over(client: socket.socket) -> str:
+    """Stand in for the process that DVC started, and end if it does."""
+    try:
+        for theirs, ours in zip(socket.recv_fds(client, 1, len(STREAMS))[1], STREAMS, strict=True):
+            os.dup2(theirs, ours)
+            os.close(theirs)
+        stage, folder, environment = json.loads(client.makefile("rb").readline())
+    except (OSError, ValueError):  # it was killed while it waited
+        os._exit(1)
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    def watch() -> None:
+        with suppress(OSError):
+            client.recv(1)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+    return stage
+
+
+if __name__ == "__main__":
+    name = _serve(socket.socket(fileno=int(sys.argv[1])))
+    sys.exit(import_module("comite.study.__main__").main(name))
