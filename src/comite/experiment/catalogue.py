@@ -30,7 +30,7 @@ class Method:
     input: Input | None = None  # None: as its estimator's kind suggests
     calibrated: bool = False  # so a decision rule can take its probabilities at their word
     validation_size: float | None = None  # the share of training rows that the study sets aside
-    # Only a user's methods have these.
+    is_users: bool = False  # declared in params.yaml; only such methods have the fields below
     sweep: str | None = None  # the entry of params.yaml that this is one point of
     point: dict[str, Any] = field(default_factory=dict)  # its value of each swept parameter
     files: dict[str, str] = field(default_factory=dict)  # the hashes of its source under methods/
@@ -47,6 +47,11 @@ class Method:
     @property
     def definition(self) -> Definition:
         return {"estimator": self.estimator, "params": self.params}
+
+    @property
+    def fingerprint(self) -> dict[str, Any]:
+        """All that shapes its results, beside the data and comite's own code."""
+        return {name: getattr(self, name) for name in ("estimator", "params", "input", "validation_size", "files", "libraries")}
 
     def under(self, settings: Settings) -> "Method":
         """With the parameters that a study's settings give it, so that `definition` says all."""

@@ -30,6 +30,12 @@ class Goal:
         return None if self.positive is None else self.classes.index(self.positive)
 
     @property
+    def aim(self) -> dict[str, object]:
+        """All that shapes a method's labels. The metric alone does not, so changing it recomputes nothing."""
+        stated = {"positive": self.positive, "costs": self.costs, "recall": self.recall}
+        return {"rule": self.decision} | {key: own for key, own in stated.items() if own and self.decision != LIKELIEST}
+
+    @property
     def class_costs(self) -> list[float]:
         return [self.costs.get(label, 1.0) for label in self.classes]
 

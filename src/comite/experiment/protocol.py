@@ -7,16 +7,14 @@ from comite.experiment.goals import Goal
 
 Kind = Literal["stratified", "group", "time", "hold-out", "given"]
 
-# Rows, or ten times those outside the largest class if that is fewer: then repeats and folds.
-_PLANS = ((500, 3, 10), (2_000, 2, 5), (10_000, 1, 5), (30_000, 1, 3))
-_LARGE_TEST_SIZE = 0.25
+TEST_SIZE = 0.25
 
 
 @dataclass(frozen=True)
 class Protocol:
     kind: Kind
     repeats: int
-    folds: int  # in a repeat
+    n_splits: int  # of all repeats together
     goal: Goal
     test_size: float | None = None  # of a hold-out
     validation_size: float | None = None  # the share of all rows that selectors and pruners validate on
@@ -31,6 +29,10 @@ class Protocol:
     def from_json(cls, content: dict[str, Any]) -> "Protocol":
         return cls(**content | {"goal": Goal(**content["goal"])})
 
+    @property
+    def folds(self) -> int:
+        return -(-self.n_splits // self.repeats)
+
     def describe(self) -> str:
         """Such as `3 repeats of 10-fold cross-validation, by patient_id`."""
         repeated = f"{self.repeats} repeats of " if self.repeats > 1 else ""
@@ -42,15 +44,3 @@ class Protocol:
         if self.n_groups is None:
             return design
         return f"{design}, by {self.group}" if self.group else f"{design}, with copies kept together"
-
-
-def plan_for(class_counts: list[int]) -> tuple[int, int, float | None]:
-    """Repeats, folds and, where one hold-out is enough, its size.
-
-    Past a point an interval's width comes from the rows and not from the folds, so more folds buy nothing.
-    """
-    size = min(sum(class_counts), 10 * (sum(class_counts) - max(class_counts)))
-    for most, repeats, folds in _PLANS:
-        if size <= most:
-            return (repeats, folds, None) if sum(class_counts) <= 10 * most else (1, 5, None)
-    return 1, 1, _LARGE_TEST_SIZE

@@ -1,4 +1,4 @@
-"""Whether a difference in accuracy is real: on one base, on a set of bases, and beyond them."""
+"""Whether a difference in score is real: on one base, on a set of bases, and beyond them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from scipy import special, stats
 
 Floats = NDArray[np.float64]
 
-DECIMALS = 9  # accuracies that agree this far are equal: the order of a sum must not break a tie
+DECIMALS = 9  # scores that agree this far are equal: the order of a sum must not break a tie
 
 
 @dataclass(frozen=True)
@@ -38,18 +38,24 @@ class Difference:
 
 
 def paired_test(first: Floats, second: Floats) -> Difference:
-    """The dissertation's t-test, on each repeat's accuracy. Overconfident, as repeats share their rows."""
+    """The dissertation's t-test, on each repeat's score. Overconfident, as repeats share their rows."""
     mean, variance = _moments(first - second)
     return Difference(mean, variance / len(first), len(first) - 1)
 
 
-def corrected_test(first: Floats, second: Floats, n_folds: int, n_rows: int) -> Difference:
-    """Nadeau and Bengio's corrected resampled t-test, on each fold's accuracy in per cent."""
-    mean, variance = _moments(first - second)
+def corrected_test(first: Floats, second: Floats, overlap: float, step: float = 0.0) -> Difference:
+    """Nadeau and Bengio's corrected resampled t-test, on two methods' scores in each fold.
+
+    `overlap` is a split's test rows over its training rows. `step` is how far one row moves a fold's score.
+    """
+    differences = np.asarray(first, float) - second
+    differences = differences[~np.isnan(differences)]
+    if not len(differences):
+        return Difference(nan, nan, 0)
+    mean, variance = _moments(differences)
     if variance == 0 and mean != 0:
-        # A few small folds can all show one gap by luck. Allow for accuracy moving a whole row at a time.
-        variance = (100 * n_folds / n_rows) ** 2 / 12
-    return Difference(mean, variance * (1 / len(first) + 1 / (n_folds - 1)), len(first) - 1)
+        variance = step**2 / 12  # a few small folds can all show one gap by luck
+    return Difference(mean, variance * (1 / len(differences) + overlap), len(differences) - 1)
 
 
 def _moments(differences: Floats) -> tuple[float, float]:
@@ -60,7 +66,7 @@ def _moments(differences: Floats) -> tuple[float, float]:
 def pooled(differences: Sequence[Difference]) -> Difference:
     """The mean difference over independent bases, with Welch and Satterthwaite's degrees of freedom."""
     variance = sum(each.variance for each in differences)
-    spread = sum(each.variance**2 / each.freedom for each in differences)
+    spread = sum(each.variance**2 / max(each.freedom, 1) for each in differences)
     mean = sum(each.mean for each in differences) / len(differences)
     return Difference(mean, variance / len(differences) ** 2, variance**2 / spread if spread else inf)
 
@@ -71,9 +77,9 @@ def wins_ties_losses(signs: Iterable[float]) -> tuple[int, int, int]:
     return int((values > 0).sum()), int((values == 0).sum()), int((values < 0).sum())
 
 
-def ranks(accuracies: Floats) -> Floats:
+def ranks(scores: Floats) -> Floats:
     """Each method's place on each base, 1 for the best; ties share their mean. Bases by methods."""
-    return stats.rankdata(-accuracies.round(DECIMALS), axis=1)
+    return stats.rankdata(-np.nan_to_num(scores.round(DECIMALS), nan=-inf), axis=1)
 
 
 def friedman(places: Floats) -> float:

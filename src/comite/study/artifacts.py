@@ -6,8 +6,9 @@ Nothing is pickled, since an artifact may come from a shared remote. Heavy libra
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -59,26 +60,58 @@ def read_metrics(root: Path) -> dict[str, dict[str, dict[str, float]]]:
         raise _damaged(METRICS, error) from None
 
 
-def write_parquet(path: Path, content: pd.DataFrame | pa.Table) -> None:
+def write_parquet(path: Path, content: pd.DataFrame | pa.Table | Iterator[pa.Table]) -> None:
+    """Several tables become a row group each, so that neither writer nor reader needs all in memory."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    table = content if isinstance(content, pa.Table) else pa.Table.from_pandas(content, nthreads=1)
-    table = table.replace_schema_metadata({**(table.schema.metadata or {}), FORMAT_KEY: str(FORMAT)})
-    with replacing(path) as partial:
-        pq.write_table(table, partial, compression="zstd")
+    if not isinstance(content, Iterator):
+        content = iter([content if isinstance(content, pa.Table) else pa.Table.from_pandas(content, nthreads=1)])
+    first = next(content)
+    schema = first.schema.with_metadata({**(first.schema.metadata or {}), FORMAT_KEY: str(FORMAT)})
+    with replacing(path) as partial, pq.ParquetWriter(partial, schema, compression="zstd") as writer:
+        for table in chain([first], content):
+            writer.write_table(table)
 
 
-def read_arrow(path: Path, columns: list[str] | None = None) -> pa.Table:
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
         with pq.ParquetFile(path) as file:
             _check_format(path, (file.schema_arrow.metadata or {}).get(FORMAT_KEY.encode(), b"").decode())
-            return file.read(columns, use_threads=False)  # no threads, since the stage may fork workers
+            yield file
     except pa.ArrowException as error:
         raise _damaged(path, error) from None
+
+
+def read_arrow(path: Path, columns: list[str] | None = None) -> pa.Table:
+    with _opened(path) as file:
+        return file.read(columns, use_threads=False)  # no threads, since the stage may fork workers
+
+
+def read_row_groups(path: Path) -> Iterator[pa.Table]:
+    with _opened(path) as file:
+        yield from (file.read_row_group(group, use_threads=False) for group in range(file.num_row_groups))
+
+
+def merged_by_method(path: Path, methods: list[str], kept: Collection[str], new: Iterable[pa.Table]) -> pa.Table:
+    """The `kept` methods' rows of the file, and the new ones, in the same order as if all were new."""
+    import numpy as np
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    tables = list(new)
+    if kept:
+        old = read_arrow(path).replace_schema_metadata()
+        place = old.schema.get_field_index("method")
+        old = old.set_column(place, "method", old["method"].cast(pa.string()))
+        tables.append(old.filter(pc.is_in(old["method"], pa.array(list(kept)))))
+    table = pa.concat_tables(tables).combine_chunks()
+    table = table.take(np.argsort(pc.index_in(table["method"], pa.array(methods)).to_numpy(), kind="stable"))
+    return table.set_column(table.schema.get_field_index("method"), "method", table["method"].dictionary_encode())
 
 
 def read_parquet(path: Path, columns: list[str] | None = None) -> pd.DataFrame:

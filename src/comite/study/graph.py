@@ -1,13 +1,14 @@
-"""What dvc.yaml says of each stage. It alone states which data and which source a stage uses."""
+"""What dvc.yaml says of comite's own stages. It alone states which data and which source a stage uses."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from comite.study.project import PIPELINE, read_yaml
+from comite.experiment.catalogue import FAMILIES
+from comite.study.project import PARAMS, PIPELINE, read_yaml
 
 SOURCE = Path("src/comite")
+_STARTER = ".dvc/stage.sh"
 
 
 @dataclass(frozen=True)
@@ -28,29 +29,26 @@ class Stage:
 
 
 def read_stages(root: Path) -> dict[str, Stage]:
-    """In the file's order, without importing DVC, which would double a stage's start-up."""
+    """In the file's order, without importing DVC, which would double a stage's start-up.
+
+    A user's own stages are DVC's affair, whatever their form.
+    """
     stages = []
     for name, body in read_yaml(root / PIPELINE)["stages"].items():
+        own = body.get("do", body)
+        if _STARTER not in str(own.get("cmd")):
+            continue
         if "foreach" in body:
-            stages += [
-                _stage(f"{name}@{key}", body["do"], key, item) for key, item in body["foreach"].items()
-            ]
+            written = read_yaml(root / PARAMS).get("evaluate") or ()
+            stages += [_stage(f"{name}@{family}", own, family) for family in FAMILIES if family in written]
         else:
-            stages.append(_stage(name, body, "", {}))
+            stages.append(_stage(name, own, ""))
     return {stage.name: stage for stage in stages}
 
 
-def _stage(name: str, body: dict[str, Any], key: str, item: dict[str, str]) -> Stage:
-    values = {"key": key, **{f"item.{field}": value for field, value in item.items()}}
-
+def _stage(name: str, body: dict[str, Any], key: str) -> Stage:
     def listed(*sections: str) -> list[str]:
         entries = (entry for section in sections for entry in body.get(section, []))
-        texts = (entry if isinstance(entry, str) else next(iter(entry)) for entry in entries)
-        filled = (
-            re.sub(r"\$\{(.+?)\}", lambda match: values.get(match[1], match[0]), text) for text in texts
-        )
-        return list(dict.fromkeys(filled))
+        return [(entry if isinstance(entry, str) else next(iter(entry))).replace("${key}", key) for entry in entries]
 
-    return Stage(
-        name, [*map(Path, listed("deps"))], [*map(Path, listed("outs", "metrics"))], listed("params")
-    )
+    return Stage(name, [*map(Path, listed("deps"))], [*map(Path, listed("outs", "metrics"))], listed("params"))

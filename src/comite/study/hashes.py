@@ -22,8 +22,12 @@ def file_hash(path: Path) -> str | None:
         return hashlib.file_digest(file, _md5).hexdigest()
 
 
+def bytes_hash(content: bytes) -> str:
+    return _md5(content).hexdigest()
+
+
 def source_hash(parts: Iterable[Path], package: Path = PACKAGE) -> str:
     """One hash for some files and folders of the package; by default, of the one that is running."""
     files = {file for part in parts for file in files_under(package / part)}
     lines = sorted(f"{file.relative_to(package).as_posix()} {file_hash(file)}\n" for file in files)
-    return _md5("".join(lines).encode()).hexdigest()
+    return bytes_hash("".join(lines).encode())

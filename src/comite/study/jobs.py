@@ -1,16 +1,31 @@
 """What a stage hands to the runner: one job for each base, or for each base of each study."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from comite.study import project
 from comite.study.params import Params, RecipeSpec
 
-# A DataFrame or Arrow table becomes Parquet, and a dict becomes JSON. None: the job wrote the file itself.
+# A DataFrame, an Arrow table or an iterator of those becomes Parquet, and a dict becomes JSON.
+# None: the job wrote the file itself.
 Outputs = dict[Path, Any]
 Task = Callable[[], Any]
+
+
+class Tasks(NamedTuple):
+    """Picklable calls for workers, which carry their data. `calls` is lazy, so few are in memory at once."""
+
+    total: int
+    calls: Iterable[Task]
+
+
+class Part(NamedTuple):
+    """One method's share of a job: only what shapes that method's rows of the outputs."""
+
+    inputs: list[Path]
+    params: dict[str, Any]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,8 +40,10 @@ class Job:
     study: str | None = None
     inputs: list[Path]  # every file that it reads
     params: dict[str, Any]  # every setting that shapes its outputs, as JSON or sections of Params
-    split: Callable[[], Iterable[Task]] | None = None  # picklable calls for workers, carrying their data
-    finish: Callable[[list[Any]], Outputs]  # from the tasks' results, in order
+    split: Callable[[], Tasks] | None = None
+    finish: Callable[[Sequence[Any]], Outputs]  # from the tasks' results, in order
+    parts: dict[str, Part] = field(default_factory=dict)
+    keeping: "Callable[[Collection[str]], Job] | None" = None  # the job, taking these parts from its old outputs
 
     @property
     def name(self) -> str:

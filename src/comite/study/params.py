@@ -1,8 +1,7 @@
 """params.yaml, checked on load. docs/parameters.md explains each key."""
 
 import re
-from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -13,6 +12,7 @@ from pydantic import (
     ConfigDict,
     Discriminator,
     Field,
+    JsonValue,
     StrictBool,
     Tag,
     ValidationError,
@@ -20,51 +20,36 @@ from pydantic import (
     model_validator,
 )
 
-from comite.errors import ComiteError
+from comite.errors import ComiteError, hint
+from comite.experiment.catalogue import CATALOGUE, FAMILIES, Input
+from comite.experiment.definitions import sweep_size
+from comite.experiment.metrics import METRICS
+from comite.experiment.protocol import TEST_SIZE, Kind
 from comite.study.project import PARAMS, read_yaml
+from comite.study.references import unknown_names, unmet_needs
 from comite.tables.spec import BASE_NAME, TableSpec
 
-MEASURES = ("cg", "ic", "uwa", "com", "con")
-METHODS = {
-    "proposed": ("proposed",),
-    "knora": ("knora-u", "knora-u-w", "knora-e", "knora-e-w"),
-    "selectors": (
-        *("ola", "lca", "a-priori", "a-posteriori", "mcb", "des-fa"),
-        *("des-p", "des-knn", "knop", "meta-des", "oracle"),
-    ),
-    "ablation": ("dynamic-cut", "static-cut", "prefix-oracle"),
-    "epr": (
-        *(f"{search}-{measure}" for search in ("epr", "forward", "backward") for measure in MEASURES),
-        *("single-best", "greedy"),
-    ),
-    "baselines": (
-        *("bagging", "stacking", "random-forest", "adaboost", "random-subspace", "rotation-forest", "c45"),
-        *("random-forest-500", "extra-trees-500", "histogram-boosting", "svm"),
-    ),
-    "auto": ("auto", "auto-no-selection"),
-}
-FAMILY_OF = {method: family for family, methods in METHODS.items() for method in methods}
-POOL_OF = {
-    **{
-        method: "rotated"
-        for family in ("proposed", "knora", "selectors", "ablation")
-        for method in METHODS[family]
-    },
-    **dict.fromkeys((*METHODS["epr"], "bagging"), "bagged"),
-}
+BUNDLED_STUDIES = ("dissertation", "pruning", "beyond")
+"""They keep the papers' protocol: 10 by 10 stratified folds of normalised bases, with nothing inferred."""
 
-
-def hint(word: str, choices: Iterable[str]) -> str:
-    """What to write in place of an unknown word."""
-    choices = list(choices)
-    if close := get_close_matches(word, choices, n=1):
-        return f"did you mean {close[0]!r}?"
-    return f"choose from: {', '.join(choices)}" if choices else "there is none yet"
+MOST_POINTS = 200  # of one sweep
 
 
 def _safe_name(name: str) -> str:
     if not re.fullmatch(BASE_NAME, name):
         raise ValueError(f"{name!r} cannot be a name: use up to 64 of a-z, 0-9, - and _")
+    return name
+
+
+def _dotted(path: str) -> str:
+    if "." not in path or not all(part.isidentifier() for part in path.split(".")):
+        raise ValueError(f"{path!r} is not a dotted path, such as sklearn.svm.SVC or methods.mine.MySelector")
+    return path
+
+
+def _known_metric(name: str) -> str:
+    if name not in METRICS:
+        raise ValueError(f"unknown metric {name!r}; {hint(name, METRICS)}")
     return name
 
 
@@ -83,6 +68,7 @@ Members = Annotated[int, _whole(1, 10_000)]
 Repeats = Annotated[int, _whole(1, 1_000)]
 FoldCount = Annotated[int, _whole(2, 10_000)]
 Count = Annotated[int, _whole(1, 10**9)]
+Share = Annotated[float, Field(strict=True, gt=0, lt=1)]
 Distinct = AfterValidator(_distinct)
 MayBeEmpty = BeforeValidator(lambda value: {} if value is None else value)  # YAML reads a bare `key:` as null
 
@@ -116,17 +102,44 @@ BaseSpec = Annotated[
 
 
 class Folds(Section):
-    """A study: its bases and its cross-validation."""
+    """A study: its bases and its splits. What is left open follows from each base."""
 
     enabled: StrictBool = True
     bases: Annotated[tuple[Name, ...], Distinct]
-    repeats: Repeats = 10
+    split: Kind | None = None
+    repeats: Repeats | None = None
     repeats_by_base: dict[Name, Repeats] = {}
-    folds: FoldCount = 10
+    folds: FoldCount | None = None
+    test_size: Share | None = None
+    validation_size: Share | None = None
+    metric: Annotated[str, AfterValidator(_known_metric)] | None = None
     seed: Annotated[int, _whole(0, 2**63 - 1)] = 2013
 
-    def repeats_of(self, base: str) -> int:
-        return self.repeats_by_base.get(base, self.repeats)
+    @model_validator(mode="after")
+    def _sizes_suit_the_split(self) -> Self:
+        if (self.test_size or self.validation_size) and self.split != "hold-out":
+            raise ValueError("test_size and validation_size need `split: hold-out`")
+        if self.split == "hold-out" and self.folds:
+            raise ValueError("a hold-out has a test_size and repeats, but no folds")
+        if (self.test_size or TEST_SIZE) + (self.validation_size or 0) >= 1:
+            raise ValueError("test_size and validation_size leave no rows to train on")
+        return self
+
+
+class UsersMethod(Section):
+    estimator: Annotated[str, AfterValidator(_dotted)]
+    params: Annotated[dict[str, JsonValue], MayBeEmpty] = {}
+    input: Input | None = None
+    title: Annotated[str, Field(max_length=60)] | None = None
+
+    @model_validator(mode="after")
+    def _a_sweep_of_some_size(self) -> Self:
+        if not 0 < (size := sweep_size(self.model_dump())) <= MOST_POINTS:
+            raise ValueError(
+                f"its lists make a sweep of {size:,} methods, and 1 to {MOST_POINTS} are allowed. "
+                "To pass a list as one value, write [[a, b]]"
+            )
+        return self
 
 
 class Rotated(Section):
@@ -188,25 +201,32 @@ class Baselines(Evaluation):
 
 
 class Evaluate(Section):
-    # Every key is required, even if empty: DVC fails on a key that dvc.yaml names and params.yaml lacks.
-    proposed: Annotated[dict[Name, Selection], MayBeEmpty]
-    knora: Annotated[dict[Name, Selection], MayBeEmpty]
-    selectors: Annotated[dict[Name, Selection], MayBeEmpty]
-    ablation: Annotated[dict[Name, Evaluation], MayBeEmpty]
-    epr: Annotated[dict[Name, Pruning], MayBeEmpty]
-    baselines: Annotated[dict[Name, Baselines], MayBeEmpty]
-    auto: Annotated[dict[Name, Evaluation], MayBeEmpty]
+    """dvc.yaml makes a stage of each family that is written here."""
+
+    proposed: Annotated[dict[Name, Selection], MayBeEmpty] = {}
+    knora: Annotated[dict[Name, Selection], MayBeEmpty] = {}
+    selectors: Annotated[dict[Name, Selection], MayBeEmpty] = {}
+    ablation: Annotated[dict[Name, Evaluation], MayBeEmpty] = {}
+    epr: Annotated[dict[Name, Pruning], MayBeEmpty] = {}
+    baselines: Annotated[dict[Name, Baselines], MayBeEmpty] = {}
+    auto: Annotated[dict[Name, Evaluation], MayBeEmpty] = {}
+    custom: Annotated[dict[Name, Evaluation], MayBeEmpty] = {}
 
     def __getitem__(self, family: str) -> dict[str, Any]:
         return getattr(self, family)
 
+    @property
+    def families(self) -> list[str]:
+        return [family for family in FAMILIES if family in self.model_fields_set]
+
 
 class Report(Section):
-    alpha: Annotated[float, Field(strict=True, gt=0, lt=1)] = 0.05
+    alpha: Share = 0.05
 
 
 class Params(Section):
     ingest: Annotated[dict[Name, BaseSpec], MayBeEmpty]
+    methods: Annotated[dict[Name, UsersMethod], MayBeEmpty] = {}
     folds: Annotated[dict[Name, Folds], MayBeEmpty]
     pools: Annotated[dict[Name, Pools], MayBeEmpty]
     tune: Annotated[dict[Name, Tune], MayBeEmpty]
@@ -216,10 +236,10 @@ class Params(Section):
     def studies(self) -> list[str]:
         return [study for study, folds in self.folds.items() if folds.enabled]
 
-    def methods(self, study: str) -> list[str]:
-        """A study's methods, family by family."""
-        settings = (self.evaluate[family].get(study) for family in METHODS)
-        return [method for chosen in settings if chosen for method in chosen.methods]
+    def listed(self, study: str) -> dict[str, str]:
+        """The family of each method that a study lists. A sweep is one entry."""
+        sections = ((family, self.evaluate[family].get(study)) for family in FAMILIES)
+        return {name: family for family, chosen in sections if chosen for name in chosen.methods}
 
     def model_post_init(self, _context: Any) -> None:
         for study in self.folds:
@@ -230,7 +250,7 @@ class Params(Section):
 def load_params(root: Path) -> Params:
     try:
         params = Params.model_validate(read_yaml(root / PARAMS))
-        faults = [*_unknown_names(params), *_unmet_needs(params)]
+        faults = [*unknown_names(params), *unmet_needs(params)]
     except ValidationError as error:
         faults = [_describe(fault) for fault in error.errors()]
     if faults:
@@ -249,38 +269,3 @@ def _describe(fault: Any) -> str:
     wanted = {"tuple_type": "a list, such as [a, b]", "model_type": "keys with values"}.get(fault["type"])
     wanted = f"should be {wanted}" if wanted else fault["msg"].removeprefix("Input ")
     return f"{key or 'the file'} {wanted}, not {fault['input']!r:.60}"
-
-
-def _unknown_names(params: Params) -> Iterator[str]:
-    for study in params.studies():
-        folds = params.folds[study]
-        for base in folds.bases:
-            if base not in params.ingest:
-                yield f"folds.{study}.bases: {base!r} is not under `ingest`; {hint(base, params.ingest)}"
-        for base in folds.repeats_by_base:
-            if base not in folds.bases:
-                yield f"folds.{study}.repeats_by_base: {base!r} is not among the study's bases"
-    sections: dict[str, dict] = {"pools": params.pools, "tune": params.tune}
-    sections |= {f"evaluate.{family}": params.evaluate[family] for family in METHODS}
-    for key, section in sections.items():
-        for study in section:
-            if study not in params.folds:
-                yield f"{key}: the study {study!r} is not under `folds`; {hint(study, params.folds)}"
-
-
-def _unmet_needs(params: Params) -> Iterator[str]:
-    for family, known in METHODS.items():
-        for study, chosen in params.evaluate[family].items():
-            key, pools = f"evaluate.{family}.{study}", params.pools.get(study, Pools())
-            for method in chosen.methods:
-                if method not in FAMILY_OF:
-                    yield f"{key}.methods: unknown method {method!r}; {hint(method, known)}"
-                elif method not in known:
-                    yield f"{key}.methods: {method!r} belongs under evaluate.{FAMILY_OF[method]}"
-                elif (pool := POOL_OF.get(method)) and getattr(pools, pool) is None:
-                    yield f"{key}.methods: {method!r} needs a pool; add `{pool}: {{}}` under pools.{study}"
-            if family == "epr" and chosen.methods and pools.bagged and chosen.size > pools.bagged.n_members:
-                yield f"{key}.size: {chosen.size} is more than the pool's {pools.bagged.n_members} members"
-    for study in params.studies():
-        if params.folds[study].bases and not params.methods(study):
-            yield f"folds.{study}: the study has no method; name one under `evaluate`, or set enabled: false"

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from comite.errors import ComiteError
 
@@ -15,9 +16,15 @@ VERSIONS = Path("versions.json")
 INGESTED = Path("data/ingested")
 VALIDATED = Path("data/validated")
 NORMALISED = Path("data/normalised")
+FOLDS = Path("data/folds")
+DEFINITIONS = Path("data/methods")
+PREDICTIONS = Path("data/predictions")
 RECORDS = Path("data/records")
 ABSENT = INGESTED / "absent.json"
 METRICS = Path("reports/metrics.json")
+ANSWERS = Path("reports/answers.json")
+
+MOST_BYTES, MOST_VALUES = 500_000, 200_000  # of a YAML file; the second with its aliases spelled out
 
 
 def find_root(start: Path | None = None) -> Path:
@@ -32,13 +39,31 @@ def find_root(start: Path | None = None) -> Path:
 def read_yaml(path: Path) -> Any:
     """Read YAML 1.2 as DVC does. PyYAML would see other values in `1e-3`, `no` and `010`."""
     try:
-        return YAML(typ="safe").load(path.read_text(encoding="utf-8")) or {}
+        if (size := path.stat().st_size) > MOST_BYTES and path.name != LOCK.name:
+            raise ComiteError(f"{path.name} has {size:,} bytes, and the limit is {MOST_BYTES:,}.")
+        yaml = YAML(typ="safe")
+        if (tree := yaml.compose(path.read_text(encoding="utf-8"))) is None:
+            return {}
+        if _size(tree, {}) > MOST_VALUES:
+            raise ComiteError(f"{path.name} has over {MOST_VALUES:,} values once its aliases are spelled out.")
+        return yaml.constructor.construct_document(tree) or {}
+    except ComiteError:
+        raise
     except OSError as error:
         raise ComiteError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise ComiteError(f"{path.name} must be saved as UTF-8, the only encoding that DVC reads.") from None
     except (YAMLError, ValueError, RecursionError) as error:
         raise ComiteError(f"{path.name} is not valid YAML: {error}") from None
+
+
+def _size(node: Node, known: dict[int, int]) -> int:
+    """Counted without expanding: a node that many aliases share is visited once."""
+    if id(node) not in known:
+        known[id(node)] = MOST_VALUES + 1  # for one that holds itself
+        pairs = node.value if isinstance(node, MappingNode) else [node.value] if isinstance(node, SequenceNode) else []
+        known[id(node)] = 1 + sum(_size(child, known) for pair in pairs for child in pair)
+    return known[id(node)]
 
 
 def files_under(path: Path) -> list[Path]:
@@ -53,6 +78,10 @@ def ingested(base: str) -> Path:
     return INGESTED / f"{base}.parquet"
 
 
+def roles(base: str) -> Path:
+    return INGESTED / "roles" / f"{base}.parquet"
+
+
 def validated(base: str) -> Path:
     return VALIDATED / f"{base}.json"
 
@@ -62,7 +91,15 @@ def normalised(base: str) -> Path:
 
 
 def folds(study: str, base: str) -> Path:
-    return Path("data/folds", study, f"{base}.parquet")
+    return FOLDS / study / f"{base}.parquet"
+
+
+def protocol(study: str, base: str) -> Path:
+    return FOLDS / study / f"{base}.json"
+
+
+def definitions(family: str) -> Path:
+    return DEFINITIONS / f"{family}.json"
 
 
 def pools(study: str, base: str, part: str) -> Path:
@@ -74,7 +111,7 @@ def tuned(study: str, base: str) -> Path:
 
 
 def predictions(family: str, study: str, base: str, part: str | None = None) -> Path:
-    return Path("data/predictions", family, study, f"{base}.{part}.parquet" if part else f"{base}.parquet")
+    return PREDICTIONS / family / study / (f"{base}.{part}.parquet" if part else f"{base}.parquet")
 
 
 def records(stage: str) -> Path:

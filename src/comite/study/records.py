@@ -5,6 +5,7 @@ The records are the only cache of finished work, and the evidence for lineage an
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -13,11 +14,11 @@ from comite.errors import ComiteError
 from comite.study import project, versions
 from comite.study.artifacts import read_json, write_json
 from comite.study.graph import SOURCE, Stage
-from comite.study.hashes import Hasher, file_hash, source_hash
-from comite.study.jobs import Job
+from comite.study.hashes import Hasher, bytes_hash, file_hash, source_hash
+from comite.study.jobs import Job, Part
 from comite.study.params import Params
 
-Record = dict[str, Any]  # study, base, inputs, params, code, libraries, outputs
+Record = dict[str, Any]  # study, base, inputs, params, code, libraries, outputs, and parts if it has methods
 
 
 def read_records(root: Path, stage: str) -> dict[str, Record]:
@@ -42,17 +43,19 @@ def causes(stage: Stage, jobs: list[Job], installed: dict[str, str], hasher: Has
     """For each job, the part of its record that is known before it runs."""
     code = source_hash(stage.source, SOURCE) if stage.source else installed.get(versions.CODE)
     libraries = {name: installed.get(name) for name in sorted(versions.LIBRARIES[stage.name.split("@")[0]])}
-    return {
-        job.name: {
-            "study": job.study,
-            "base": job.base,
-            "inputs": hashes(job.inputs, hasher),
-            "params": as_json(job.params),
-            "code": code,
-            "libraries": libraries,
-        }
-        for job in jobs
-    }
+    hasher, wanted = cache(hasher), {}
+    for job in jobs:
+        shared = {"code": code, "libraries": libraries}
+        cause = {"inputs": hashes(job.inputs, hasher), "params": as_json(job.params), **shared}
+        parts = {name: _part(part, shared, hasher) for name, part in job.parts.items()}
+        wanted[job.name] = {"study": job.study, "base": job.base, **cause} | ({"parts": parts} if parts else {})
+    return wanted
+
+
+def _part(part: Part, shared: Record, hasher: Hasher) -> Record:
+    inputs = hashes(part.inputs, hasher)
+    cause = json.dumps([inputs, part.params, shared], sort_keys=True)
+    return {"inputs": list(inputs), "fingerprint": bytes_hash(cause.encode())}
 
 
 def as_json(params: dict[str, Any]) -> dict[str, Any]:
@@ -67,4 +70,15 @@ def hashes(paths: Iterable[Path], hasher: Hasher = file_hash) -> dict[str, str |
 def is_current(record: Record | None, cause: Record) -> bool:
     if record is None or any(record.get(key) != value for key, value in cause.items()):
         return False
+    return list(record.get("parts", ())) == list(cause.get("parts", ())) and _is_intact(record)
+
+
+def current_parts(record: Record | None, cause: Record) -> list[str]:
+    """The methods whose rows in a stale job's outputs still hold."""
+    done = record.get("parts", {}) if record else {}
+    same = [name for name, part in cause.get("parts", {}).items() if done.get(name) == part]
+    return same if same and record and _is_intact(record) else []
+
+
+def _is_intact(record: Record) -> bool:
     return record["outputs"] == hashes(map(Path, record["outputs"]))

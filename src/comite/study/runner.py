@@ -1,21 +1,23 @@
 """Runs a stage's jobs: reuses the current ones, computes the others, and deletes what is left over."""
 
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from comite.errors import ComiteError
 from comite.study import project, versions
 from comite.study.artifacts import write_json, write_parquet
+from comite.study.checkpoints import Checkpoints, discard_others
+from comite.study.progress import Progress
 from comite.study.graph import SOURCE, Stage
 from comite.study.hashes import file_hash, source_hash
 from comite.study.jobs import Job, Outputs, Task
 from comite.study.params import load_params
-from comite.study.records import Record, causes, hashes, is_current, list_jobs, read_records, write_records
+from comite.study.records import Record, causes, current_parts, hashes, is_current, list_jobs, read_records, write_records
 
 KEEP = ".keep"  # `dvc pull` does not bring back an empty folder
-PROGRESS_SECONDS = 5
 
 
 def run_stage(stage: Stage, force: bool = False) -> None:
@@ -31,9 +33,18 @@ def run_stage(stage: Stage, force: bool = False) -> None:
     records = {name: record for name, record in read_records(root, stage.name).items() if name in wanted}
     stale = [job for job in jobs if force or not is_current(records.get(job.name), wanted[job.name])]
 
-    for done, (job, results) in enumerate(_compute(stage, stale), start=1):
+    if force:
+        discard_others(stage.name, ())
+    else:
+        stale = [_without_current_parts(stage, job, records.get(job.name), wanted[job.name]) for job in stale]
+    source = [path for path in watched if path.is_relative_to(SOURCE)]
+
+    def check(job: Job) -> None:
+        _check_unedited(before, [*job.inputs, *source])
+
+    for done, (job, results) in enumerate(_compute(stage, stale, wanted, check), start=1):
         outputs = job.finish(results)
-        _check_unedited(before, [*job.inputs, *(path for path in watched if path.is_relative_to(SOURCE))])
+        check(job)
         _write(outputs)
         records[job.name] = {**wanted[job.name], "outputs": hashes(outputs)}
         write_records(stage.name, records)
@@ -41,41 +52,63 @@ def run_stage(stage: Stage, force: bool = False) -> None:
 
     write_records(stage.name, records)
     _delete_strays(stage, records)
+    discard_others(stage.name, ())
     # DVC hashes a stage's inputs after it ends, and would pair an edited one with the old results.
     _check_unedited(before, [*watched, *(file for dep in stage.deps for file in project.files_under(dep))])
     _say(stage, f"{len(stale)} computed, {len(jobs) - len(stale)} reused")
 
 
-def _compute(stage: Stage, jobs: list[Job]) -> Iterator[tuple[Job, list[Any]]]:
+def _without_current_parts(stage: Stage, job: Job, record: Record | None, cause: Record) -> Job:
+    if not job.keeping or not (kept := current_parts(record, cause)):
+        return job
+    new = [name for name in job.parts if name not in kept]
+    _say(stage, f"{job.name} computes {', '.join(new) or 'no method'}, and keeps its other results")
+    return replace(job.keeping(kept), parts={name: job.parts[name] for name in new})
+
+
+def _compute(
+    stage: Stage, jobs: list[Job], wanted: dict[str, Record], check: Callable[[Job], None]
+) -> Iterator[tuple[Job, Sequence[Any]]]:
     """Each job with its tasks' results. The tasks form one stream, so no core idles between bases."""
     yield from ((job, []) for job in jobs if job.split is None)
-    if not (waiting := [job for job in jobs if job.split]):
+    if not (tasks := {job.name: job.split() for job in jobs if job.split}):
         return
     from comite.study.parallel import run_tasks
 
-    results: list[Any] = []
-    said = time.monotonic()
-    for last, result in run_tasks(_call, (task for job in waiting for task in _tasks(job))):
-        if last:
-            yield waiting[0], results
-            waiting, results, said = waiting[1:], [], time.monotonic()
-            continue
-        results.append(result)
-        if time.monotonic() - said > PROGRESS_SECONDS:
-            _say(stage, f"{waiting[0].name}, {len(results)} folds so far")
-            said = time.monotonic()
+    waiting = {job.name: job for job in jobs if job.split}
+    results = {
+        name: Checkpoints(stage.name, [wanted[name], list(job.parts)], tasks[name].total)
+        for name, job in waiting.items()
+    }
+    discard_others(stage.name, results.values())
+
+    def unfinished() -> Iterator[tuple[str, int, Task | None]]:
+        """A task of None marks the end of its job."""
+        for name, own in tasks.items():
+            for number, task in enumerate(own.calls):
+                if results[name].has(number):
+                    progress.advance(reused=True)
+                else:
+                    yield name, number, task
+            yield name, own.total, None
+
+    with Progress(partial(_say, stage), sum(own.total for own in tasks.values()), "fits") as progress:
+        for name, number, result in run_tasks(_call, unfinished()):
+            progress.subject, own = name, results[name]
+            if number == len(own):
+                yield waiting[name], own
+                own.discard()
+                continue
+            progress.advance()
+            own.add(number, result)
+            if own.is_due(progress.pace):
+                check(waiting[name])
+                own.save()
 
 
-def _tasks(job: Job) -> Iterator[tuple[str, Task | None]]:
-    """A job's tasks, then None to mark their end."""
-    assert job.split is not None
-    yield from ((job.name, task) for task in job.split())
-    yield job.name, None
-
-
-def _call(name: str, task: Task | None) -> tuple[bool, Any]:
+def _call(name: str, number: int, task: Task | None) -> tuple[str, int, Any]:
     try:
-        return (True, None) if task is None else (False, task())
+        return name, number, task and task()
     except ComiteError as error:
         raise ComiteError(f"{name}: {error}") from None
 

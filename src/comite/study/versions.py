@@ -11,7 +11,9 @@ from comite.errors import ComiteError
 from comite.study.artifacts import replacing
 from comite.study.graph import SOURCE
 from comite.study.hashes import source_hash
+from comite.study.params import load_params
 from comite.study.project import VERSIONS
+from comite.study.sources import origin_of
 
 _TABLES = ("comite", "numpy", "pandas", "pyarrow")
 _MODELS = (*_TABLES, "llvmlite", "numba", "scikit-learn", "scipy")
@@ -20,6 +22,7 @@ LIBRARIES = {
     "validate": (*_TABLES, "great-expectations"),
     "normalise": _TABLES,
     "folds": _TABLES,
+    "methods": _MODELS,
     "pools": _MODELS,
     "tune": _MODELS,
     "evaluate": _MODELS,
@@ -41,7 +44,7 @@ def installed(root: Path | None = None) -> dict[str, str]:
 
 def refresh(root: Path) -> bool:
     """Write down what is installed, and say whether that changed the file."""
-    current = installed(root)
+    current = installed(root) | _of_users_methods(root)
     if written(root) == current:
         return False
     with replacing(root / VERSIONS) as partial:
@@ -49,13 +52,19 @@ def refresh(root: Path) -> bool:
     return True
 
 
+def _of_users_methods(root: Path) -> dict[str, str]:
+    """Noted only so that DVC sees their upgrades. The `methods` stage records the versions that ran."""
+    entries = load_params(root).methods.values()
+    return dict(sorted(pair for entry in entries for pair in origin_of(root, entry.model_dump()).libraries.items()))
+
+
 def check(root: Path) -> dict[str, str]:
     """The installed versions, provided that they are the ones that DVC will note."""
     current, noted = installed(root), written(root)
-    if current != noted:
+    if not current.items() <= noted.items():
         differences = "; ".join(
             f"{name} is {current.get(name, 'absent')}, not {noted.get(name, 'absent')}"
-            for name in sorted(current | noted)
+            for name in sorted(current)
             if current.get(name) != noted.get(name)
         )
         raise ComiteError(

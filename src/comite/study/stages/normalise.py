@@ -1,11 +1,12 @@
 """Scale each validated base's numeric attributes to [0, 1], as the dissertation does.
 
-The range comes from all rows. Estimators scale again from their own training rows, which cancels it.
+The range comes from all rows, so only the papers' methods in the papers' studies learn from the result.
+They scale again from their own training rows, which cancels it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -24,7 +25,7 @@ def jobs(_params: Params) -> Iterator[Job]:
         yield Job(base=base, inputs=[project.ingested(base), result], params={}, finish=partial(_write, base))
 
 
-def _write(base: str, _results: list) -> Outputs:
+def _write(base: str, _results: Sequence) -> Outputs:
     return {project.normalised(base): normalise(read_parquet(project.ingested(base)))}
 
 

@@ -1,6 +1,6 @@
 """The dissertation's ablations, on the rotated pool's first group alone."""
 
-from typing import NoReturn
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,29 +14,27 @@ from comite.selection.groups import Group, Space
 from comite.selection.region import Region
 from comite.selection.selector import make_groups
 from comite.selection.tuning import best_ks, leave_one_out
-from comite.study.fold import Answers, Fold, Tables
-from comite.study.fold_pools import rotation, stored
-from comite.study.methods import Settings
+from comite.core.training import TrainingSet
+from comite.experiment.catalogue import Method, Settings
+from comite.experiment.fold import Answers, Fold, Tables
+from comite.experiment.shared_selection import groups_of
+from comite.experiment.stored_pools import rotation
 
 _STATIC_FOLDS = 10
 
 
-def estimator(method: str, settings: Settings, seed: int) -> NoReturn:
-    raise ComiteError(f"{method} is an ablation of the proposed method. Use that to label new rows.")
-
-
-def evaluate(fold: Fold, settings: Settings) -> Tables:
-    turn, tune, rule = rotation(settings, fold.seed), settings["tune"], CompetenceCut().rule()
-    [group] = make_groups(stored(fold, "rotated")[:1], turn.validation(fold.encoded)[:1], fold.encoded)
-    trials = leave_one_out([group], max(tune.k), Space(), tune.max_queries, turn.tuning_seed)
-    [k] = best_ks([rule], trials, tune.k, 1)
+def ablate(fold: Fold, _methods: Sequence[Method], settings: Settings) -> tuple[dict[str, Answers], Tables]:
+    seed, rule = rotation(settings, fold.seed).tuning_seed, CompetenceCut().rule()
+    ks, max_queries = settings["tune"]["k"], settings["tune"]["max_queries"]
+    group = groups_of(fold, settings)[0]
+    [k] = best_ks([rule], leave_one_out([group], max(ks), Space(), max_queries, seed), ks, 1)
     region = Region.around(group, fold.queries, group.members.votes(fold.queries), k, Space())
 
     ballot, prefixes = rule.judge([region]), _prefixes(region, "margin")
-    size = _static_size(group, k, tune.max_queries, turn.tuning_seed)
+    size = _static_size(group, fold.encoded.part(group.index), k, max_queries, seed)
     answers = {
-        "dynamic-cut": Answers(rule.decide(ballot, [region]), np.count_nonzero(ballot.weights, axis=1)),
-        "static-cut": Answers(prefixes[:, size - 1], size),
+        "dynamic-cut": fold.answers(rule.decide(ballot, [region]), np.count_nonzero(ballot.weights, axis=1)),
+        "static-cut": fold.answers(prefixes[:, size - 1], size),
         "prefix-oracle": fold.ceiling(prefixes.argmax(axis=2)),
     }
     curves = [
@@ -44,8 +42,7 @@ def evaluate(fold: Fold, settings: Settings) -> Tables:
         for margin, own in ((True, prefixes), (False, _prefixes(region, "sign")))
         for size, right in enumerate(fold.hits(own.argmax(axis=2)).sum(axis=0).tolist(), start=1)
     ]
-    wanted = {method: answers[method] for method in settings["methods"]}
-    return {"predictions": fold.predictions(wanted), "curves": fold.table(curves)}
+    return answers, {"curves": fold.table(curves)}
 
 
 def _prefixes(region: Region, competence: str) -> Floats:
@@ -64,15 +61,11 @@ def _prefixes(region: Region, competence: str) -> Floats:
     return np.concatenate(parts).reshape(len(votes), n_members, -1)
 
 
-def _static_size(group: Group, k: int, max_queries: int, seed: int) -> int:
+def _static_size(group: Group, validation: TrainingSet, k: int, max_queries: int, seed: int) -> int:
     """The prefix that does best in a cross-validation within the validation rows; the shortest on a tie."""
-    folds, right = stratified_folds(group.y, _STATIC_FOLDS, seed), np.zeros(len(group.members), int)
-    for number in range(_STATIC_FOLDS):
-        asked: Ints = np.flatnonzero((folds == number) & disputed(group.votes))[
-            : max_queries // _STATIC_FOLDS + 1
-        ]
-        rest = np.flatnonzero(folds != number)
-        if len(asked) and len(rest):
+    right, is_disputed = np.zeros(len(group.members), int), disputed(group.votes)
+    for rest, held in validation.folds(_STATIC_FOLDS, seed) if len(group.y) > 1 else ():
+        if len(asked := held[is_disputed[held]][: max_queries // _STATIC_FOLDS + 1]):
             region = Region.around(group.part(rest), group.rows[asked], group.votes[asked], k, Space())
             right += (_prefixes(region, "margin").argmax(axis=2) == group.y[asked, None]).sum(axis=0)
     return int(right.argmax()) + 1

@@ -7,39 +7,39 @@ import numpy as np
 import pyarrow as pa
 
 from comite.core.members import Joined
+from comite.core.vote import answer, ballot
 from comite.errors import ComiteError
-from comite.pools.bagging import Bagging
+from comite.experiment.catalogue import Method, Settings, pool_of
+from comite.experiment.definitions import build
+from comite.experiment.fold import Answers, Fold, Tables
 from comite.pools.chooser import build_members
 from comite.pools.fold_rotation import FoldRotation
-from comite.study.fold import Fold, Tables
-from comite.study.methods import Settings
-from comite.trees.c45 import C45Classifier
 from comite.trees.forest import Forest
 
 
-def tree(settings: Settings) -> C45Classifier:
-    return C45Classifier(settings["tree"].confidence, settings["tree"].min_leaf)
-
-
-def bagging(settings: Settings, pool: str, seed: int | None = None) -> Bagging:
-    return Bagging(settings[pool].n_members, tree(settings), random_state=seed)
-
-
 def rotation(settings: Settings, seed: int) -> FoldRotation:
-    return FoldRotation.seeded(settings["rotated"].n_folds, settings["rotated"].train_on, seed)
+    rotated = settings["rotated"]
+    return FoldRotation.seeded(rotated["n_folds"], rotated["train_on"], seed, settings.get("validation_size"))
 
 
-def train(fold: Fold, settings: Settings) -> Tables:
+def train(settings: Settings, fold: Fold) -> Tables:
     """The members that the estimators would build from this fold's training rows and seed."""
     pools = {}
     if "rotated" in settings:
-        pools["rotated"] = rotation(settings, fold.seed).members(bagging(settings, "rotated"), fold.encoded)
+        pools["rotated"] = rotation(settings, fold.seed).members(build(pool_of(settings, "rotated")), fold.encoded)
     if "bagged" in settings:
-        pools["bagged"] = [build_members(bagging(settings, "bagged"), fold.encoded, fold.seed)]
+        pools["bagged"] = [build_members(build(pool_of(settings, "bagged")), fold.encoded, fold.seed)]
     diversity = [
         {"pool": name, **fold.diversity(Joined(own).votes(fold.queries))} for name, own in pools.items()
     ]
     return {name: _as_table(fold, own) for name, own in pools.items()} | {"diversity": fold.table(diversity)}
+
+
+def whole_pool(fold: Fold, methods: Sequence[Method], _settings: Settings) -> tuple[dict[str, Answers], Tables]:
+    """Bagging's answers: all the stored trees vote."""
+    [members] = stored(fold, "bagged")
+    shares = answer(ballot(members.votes(fold.queries)), len(fold.encoded.classes))
+    return {method.name: fold.answers(shares, len(members)) for method in methods}, {}
 
 
 def _as_table(fold: Fold, forests: Sequence[Any]) -> pa.Table:

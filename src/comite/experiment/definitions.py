@@ -1,0 +1,104 @@
+"""From a method's definition to its unfitted estimator, and from a user's entry to its definitions."""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+from pkgutil import resolve_name
+from typing import Any
+
+from comite.errors import ComiteError
+from comite.experiment.catalogue import Definition, Method
+
+Point = dict[str, Any]  # a value for each swept parameter, by its dotted name
+
+
+def build(value: Any) -> Any:
+    """Call whatever `{estimator: PATH, params: ...}` names, and look up each `{function: PATH}`."""
+    if isinstance(value, list):
+        return [build(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if "function" in value:
+        return resolve_name(value["function"])
+    if not _is_definition(value):
+        return {key: build(item) for key, item in value.items()}
+    return resolve_name(value["estimator"])(**{key: build(own) for key, own in _params(value).items()})
+
+
+def estimator_of(method: Method, seed: int) -> Any:
+    """Seeded wherever its definition leaves a seed open."""
+    from comite.core.base import Classifier
+
+    if method.estimator is None:
+        raise ComiteError(f"{method.name} cannot label new rows: it is a {method.role}.")
+    estimator = build(method.definition)
+    params = estimator.get_params() if hasattr(estimator, "get_params") else {}
+    unseeded = [name for name, own in params.items() if name.rpartition("__")[2] == "random_state" and own is None]
+    if not isinstance(estimator, Classifier):
+        return estimator.set_params(**dict.fromkeys(unseeded, seed % 2**31)) if unseeded else estimator
+    settings: dict[str, Any] = {name: seed for name in unseeded if name == "random_state"}  # it seeds its pool
+    if method.validation_size and params.get("validation_size", 0) is None:
+        rows = {"pruning_rows": method.params.get("pruning_rows", "hold-out")} if "pruning_rows" in params else {}
+        if rows.get("pruning_rows", "hold-out") == "hold-out":
+            settings |= {"validation_size": method.validation_size, **rows}
+    return estimator.set_params(**settings)
+
+
+def paths_in(value: Any) -> Iterator[str]:
+    """The dotted paths that a definition names, at any depth."""
+    if isinstance(value, dict) and "function" in value:
+        yield str(value["function"])
+    elif _is_definition(value):
+        yield value["estimator"]
+        yield from paths_in(list(_params(value).values()))
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from paths_in(item)
+
+
+def sweep(definition: Definition, prefix: str = "") -> Iterator[tuple[Point, Definition]]:
+    """A definition for each combination of listed values. As in a grid search, `[[a, b]]` passes one list."""
+    params = _params(definition)
+    for choices in product(*(_choices(value, f"{prefix}{key}") for key, value in params.items())):
+        point = {name: value for own, _ in choices for name, value in own.items()}
+        yield point, {**definition, "params": {key: own for key, (_, own) in zip(params, choices, strict=True)}}
+
+
+def sweep_size(value: Any) -> int:
+    """Of `sweep`, without listing it."""
+    if isinstance(value, list):
+        return sum(sweep_size(item) if _is_definition(item) else 1 for item in value)
+    size = 1
+    for own in _params(value).values() if _is_definition(value) else ():
+        size *= sweep_size(own)
+    return size
+
+
+def point_name(entry: str, point: Point) -> str:
+    """Such as `big-pool-50`."""
+    words = (re.sub("^-", "minus-", str(value).lower()) for value in point.values())
+    return re.sub(r"[^a-z0-9_.]+", "-", "-".join([entry, *words])).rstrip("-")
+
+
+def _choices(value: Any, name: str) -> list[tuple[Point, Any]]:
+    choices: list[tuple[Point, Any]] = []
+    for item in value if isinstance(value, list) else [value]:
+        own = {name: _label(item)} if isinstance(value, list) and len(value) > 1 else {}
+        nested = sweep(item, f"{name}.") if _is_definition(item) else [({}, item)]
+        choices += [(own | point, variant) for point, variant in nested]
+    return choices
+
+
+def _label(value: Any) -> Any:
+    if not isinstance(value, dict) or not (path := next(paths_in(value), None)):
+        return value
+    fixed = [own for own in _params(value).values() if isinstance(own, str | int | float)]
+    return " ".join(map(str, [path.rpartition(".")[2], *fixed]))
+
+
+def _is_definition(value: Any) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("estimator"), str)
+
+
+def _params(definition: Definition) -> dict[str, Any]:
+    return definition.get("params") or {}

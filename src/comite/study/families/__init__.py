@@ -1,1 +1,0 @@
-"""What each family of methods does with one fold. Each has `estimator` and `evaluate`."""
