@@ -74,7 +74,12 @@ stages:
       - data/ingested
       - data/normalised
       - data/folds
-      - src/comite
+      - src/comite/core
+      - src/comite/experiment
+      - src/comite/pools
+      - src/comite/study
+      - src/comite/tables
+      - src/comite/trees
     params: [pools]
     outs:
       - data/pools: *kept
@@ -88,7 +93,13 @@ stages:
       - data/normalised
       - data/folds
       - data/pools
-      - src/comite
+      - src/comite/core
+      - src/comite/experiment
+      - src/comite/pools
+      - src/comite/selection
+      - src/comite/study
+      - src/comite/tables
+      - src/comite/trees
     params: [pools, tune, evaluate.proposed, evaluate.knora, evaluate.selectors]
     outs:
       - data/tuned: *kept
@@ -106,7 +117,17 @@ stages:
         - data/folds
         - data/pools
         - data/tuned
-        - src/comite
+        - src/comite/auto
+        - src/comite/core
+        - src/comite/experiment
+        - src/comite/papers
+        - src/comite/pools
+        - src/comite/pruning
+        - src/comite/selection
+        - src/comite/stacking
+        - src/comite/study
+        - src/comite/tables
+        - src/comite/trees
       params:
         - pools
         - tune

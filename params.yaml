@@ -38,6 +38,8 @@ ingest:
   wine: {file: data/raw/twenty-four/wine.arff}
   zoo: {file: data/raw/twenty-four/zoo.arff}
 
+methods: # your own, such as `forest: {estimator: sklearn.ensemble.RandomForestClassifier}`
+
 folds:
   dissertation:
     bases: [liver, pima, sonar, blood, ionosphere, cancer, infant-mortality]
@@ -62,8 +64,6 @@ folds:
     seed: 2013
   own: # `comite add` puts your tables here
     bases: []
-    repeats: 3
-    folds: 10
     seed: 2013
 
 pools:
@@ -115,10 +115,11 @@ evaluate:
     dissertation: {methods: [bagging, stacking, random-forest, adaboost], n_members: 36}
     pruning: {methods: [bagging]}
     beyond: {methods: [bagging, random-forest-500, extra-trees-500, histogram-boosting, svm]}
-    own: {methods: [bagging, random-forest, adaboost]}
+    own: {methods: [majority, logistic, bagging, random-forest, adaboost, histogram-boosting]}
   auto:
     beyond: {methods: [auto, auto-no-selection]}
     own: {methods: [auto]}
+  custom: # lists your own methods for each study, such as `own: {methods: [forest]}`
 
 report:
   alpha: 0.05

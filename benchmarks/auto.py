@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from comite.study.families.peers import PEERS, Peer
 from scipy.stats import gmean, wilcoxon
 from threadpoolctl import threadpool_limits
 
@@ -14,7 +15,6 @@ from comite import AutoCommittee
 from comite.experiment.statistics import corrected_test, pooled, ranks, wins_ties_losses
 from comite.report.scores import score
 from comite.study import project
-from comite.study.families.peers import PEERS, Peer
 
 STUDY = bases.PARAMS.folds["beyond"]
 NAMES = [name for name in STUDY.bases if name != bases.SEVENTH or bases.HAS_SEVENTH]

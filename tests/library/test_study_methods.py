@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from comite.experiment.seeds import derive_seed
 from comite.study import project
 from comite.study.artifacts import read_parquet
 from comite.study.methods import TUNED, make_estimator
 from comite.study.params import METHODS, load_params
-from comite.study.seeds import derive_seed
 from tests.pipeline.projects import make_project
 
 SLOW = {"random-forest-500", "extra-trees-500"}

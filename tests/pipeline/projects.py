@@ -14,18 +14,26 @@ from unittest.mock import patch
 import numpy as np
 from ruamel.yaml import YAML
 
+from comite.experiment.catalogue import FAMILIES
 from comite.study import project as layout
 from comite.study import versions
 from comite.study.graph import read_stages
 from comite.study.hashes import file_hash
-from comite.study.params import METHODS
 from comite.study.runner import run_stage
 
 UP_TO_DATE = "Data and pipelines are up to date."
 CHECKOUT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 COPIED = (
-    *("dvc.yaml", ".dvcignore", ".gitattributes", ".gitignore", "flows/study.py", "prefect.toml"),
+    *(
+        "dvc.yaml",
+        ".dvcignore",
+        ".gitattributes",
+        ".gitignore",
+        "flows/study.py",
+        "methods/README.md",
+        "prefect.toml",
+    ),
     *(".dvc/config", ".dvc/stage.sh", ".dvc/.gitignore"),
 )
 PARAMS = {
@@ -33,7 +41,7 @@ PARAMS = {
     "folds": {"tiny": {"bases": [], "repeats": 2, "folds": 3, "seed": 7}},
     "pools": {"tiny": {"rotated": {"n_members": 6}, "bagged": {"n_members": 7}}},
     "tune": {"tiny": {"k": [3, 5]}},
-    "evaluate": {family: {} for family in METHODS}
+    "evaluate": {family: {} for family in FAMILIES if family != "custom"}
     | {
         "proposed": {"tiny": {"methods": ["proposed"]}},
         "knora": {"tiny": {"methods": ["knora-u-w"]}},
@@ -157,7 +165,7 @@ def make_project(
     Its src/ is a link to the checkout's, or a copy that its commands run, or absent as after `comite init`.
     """
     project = Project(root)
-    for folder in (".dvc", "data/raw", "expectations", "flows", "recipes"):
+    for folder in (".dvc", "data/raw", "expectations", "flows", "methods", "recipes"):
         (root / folder).mkdir(parents=True)
     for name in COPIED:
         shutil.copy(CHECKOUT / name, root / name)

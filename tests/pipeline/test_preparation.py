@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from comite.study.scores import accuracy
 from hypothesis import given
 from hypothesis import strategies as st
 
 from comite.core.splits import stratified_folds
 from comite.errors import ComiteError
+from comite.experiment.seeds import derive_seed
 from comite.study.artifacts import read_json, read_parquet, write_json, write_parquet
-from comite.study.scores import accuracy
-from comite.study.seeds import derive_seed
 from comite.study.stages.normalise import normalise
 
 

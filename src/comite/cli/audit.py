@@ -1,16 +1,20 @@
 """`comite audit`."""
 
+from typing import Annotated
+
 import typer
 
 SHOWN = 20
 
 
-def audit() -> None:
+def audit(
+    refit: Annotated[bool, typer.Option("--refit", help="Also fit every method again, and compare.")] = False,
+) -> None:
     """Rehash every artifact, check what each stage read against dvc.lock, and recompute the figures."""
     from comite.study.audit import audit as run_audit
     from comite.study.project import find_root
 
-    result = run_audit(find_root())
+    result = run_audit(find_root(), refit)
     if not result.faults:
         print(f"The audit passed: {result.files} files rehashed, {result.figures} figures recomputed.")
         return

@@ -44,6 +44,7 @@ def _lines(chain: dict[str, Any]) -> Iterator[str]:
     yield from _labelled(
         "checks", [f"{passed} of {len(validation['checks'])} passed, on {validation['rows']} rows"]
     )
+    yield from _labelled("split", [chain["split"]])
     folds = ", ".join(map(str, seeds["folds"]))
     yield from _labelled("seeds", [f"study: {seeds['study']}", f"folds: {folds}", f"each: {seeds['rule']}"])
 

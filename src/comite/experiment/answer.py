@@ -12,6 +12,7 @@ from comite.core.arrays import Floats
 from comite.experiment.metrics import METRICS
 from comite.experiment.results import FLOOR, BaseResult
 from comite.experiment.standings import lead
+from comite.experiment.statistics import Difference, corrected_test
 
 _DRAWS = 4000
 
@@ -71,7 +72,7 @@ def answer(base: BaseResult, methods: Sequence[str], alpha: float) -> Answer:
     # Equal scores in every part do not prove that no new row will ever go wrong.
     spread = max(float(covariance[own, own]), 1 / (parts.size * len(np.unique(base.tested.row))))
     floor = base.scores(FLOOR, metric).value
-    real = base.corrected(best.method, FLOOR, metric).sign(alpha / len(methods)) > 0
+    real = _against_floor(base, best.method).sign(2 * alpha / max(len(methods), 2)) > 0  # one-sided
     in_time = base.protocol.in_time
     return Answer(
         method=best.method,
@@ -88,6 +89,21 @@ def answer(base: BaseResult, methods: Sequence[str], alpha: float) -> Answer:
         freedom=n_parts - 1,
         close=best.close,
     )
+
+
+def _against_floor(base: BaseResult, method: str) -> Difference:
+    """In time order, no test row has shaped an earlier period's model.
+
+    So where the attributes tell nothing, the periods' errors are unrelated, and need no correction.
+    """
+    metric, tested = base.metric, base.tested
+    if tested.times is None:
+        return base.corrected(method, FLOOR, metric)
+    own, floor = (
+        metric.direction * tested.each(base.answers(name, metric), metric, tested.blocks)
+        for name in (method, FLOOR)
+    )
+    return corrected_test(own, floor, 0.0, len(tested.blocks) / len(tested.row))
 
 
 def _luck(values: Floats, covariance: Floats) -> float:

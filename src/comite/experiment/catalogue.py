@@ -51,7 +51,10 @@ class Method:
     @property
     def fingerprint(self) -> dict[str, Any]:
         """All that shapes its results, beside the data and comite's own code."""
-        return {name: getattr(self, name) for name in ("estimator", "params", "input", "validation_size", "files", "libraries")}
+        return {
+            name: getattr(self, name)
+            for name in ("estimator", "params", "input", "validation_size", "files", "libraries")
+        }
 
     def under(self, settings: Settings) -> "Method":
         """With the parameters that a study's settings give it, so that `definition` says all."""

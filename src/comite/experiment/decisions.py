@@ -56,7 +56,9 @@ def decision_rule(goal: Goal, labels: Ints, calibrated: bool, held_out: HeldOut)
     tried = np.quantile(probabilities[:, positive], 1 - (_FLAGGED * np.mean(truth == positive)).clip(max=1))
     rules = [DecisionRule(even, positive, float(threshold) - _SLACK) for threshold in np.unique(tried)]
     metric = METRICS[goal.decision].function
-    return max(rules, key=lambda rule: metric(Outcome(truth, rule(probabilities), probabilities, positive, even)))
+    return max(
+        rules, key=lambda rule: metric(Outcome(truth, rule(probabilities), probabilities, positive, even))
+    )
 
 
 def _uncalibrated(break_even: float, positive: int, probabilities: Floats, truth: Ints) -> float:
@@ -71,5 +73,7 @@ def _uncalibrated(break_even: float, positive: int, probabilities: Floats, truth
         return break_even
     line = LogisticRegression(C=10).fit(odds, is_positive)
     if line.coef_.item() <= 0:  # its probabilities tell nothing, so flag the share that a guess should
-        return float(np.quantile(probabilities[:, positive], 1 - expit(logit(is_positive.mean()) - logit(break_even))))
+        return float(
+            np.quantile(probabilities[:, positive], 1 - expit(logit(is_positive.mean()) - logit(break_even)))
+        )
     return float(expit((logit(break_even) - line.intercept_.item()) / line.coef_.item()))

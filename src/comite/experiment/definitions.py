@@ -33,12 +33,20 @@ def estimator_of(method: Method, seed: int) -> Any:
         raise ComiteError(f"{method.name} cannot label new rows: it is a {method.role}.")
     estimator = build(method.definition)
     params = estimator.get_params() if hasattr(estimator, "get_params") else {}
-    unseeded = [name for name, own in params.items() if name.rpartition("__")[2] == "random_state" and own is None]
+    unseeded = [
+        name for name, own in params.items() if name.rpartition("__")[2] == "random_state" and own is None
+    ]
     if not isinstance(estimator, Classifier):
         return estimator.set_params(**dict.fromkeys(unseeded, seed % 2**31)) if unseeded else estimator
-    settings: dict[str, Any] = {name: seed for name in unseeded if name == "random_state"}  # it seeds its pool
+    settings: dict[str, Any] = {
+        name: seed for name in unseeded if name == "random_state"
+    }  # it seeds its pool
     if method.validation_size and params.get("validation_size", 0) is None:
-        rows = {"pruning_rows": method.params.get("pruning_rows", "hold-out")} if "pruning_rows" in params else {}
+        rows = (
+            {"pruning_rows": method.params.get("pruning_rows", "hold-out")}
+            if "pruning_rows" in params
+            else {}
+        )
         if rows.get("pruning_rows", "hold-out") == "hold-out":
             settings |= {"validation_size": method.validation_size, **rows}
     return estimator.set_params(**settings)
@@ -61,7 +69,10 @@ def sweep(definition: Definition, prefix: str = "") -> Iterator[tuple[Point, Def
     params = _params(definition)
     for choices in product(*(_choices(value, f"{prefix}{key}") for key, value in params.items())):
         point = {name: value for own, _ in choices for name, value in own.items()}
-        yield point, {**definition, "params": {key: own for key, (_, own) in zip(params, choices, strict=True)}}
+        yield (
+            point,
+            {**definition, "params": {key: own for key, (_, own) in zip(params, choices, strict=True)}},
+        )
 
 
 def sweep_size(value: Any) -> int:

@@ -33,7 +33,9 @@ class Numbers:
             return cls(schema, indicators, names, keeps_gaps)
         numbers = indicators(rows)[:, : np.count_nonzero(schema.n_categories == 0)]
         deviations = numbers.std(axis=0)
-        return cls(schema, indicators, names, False, numbers.mean(axis=0), np.where(deviations > 0, deviations, 1))
+        return cls(
+            schema, indicators, names, False, numbers.mean(axis=0), np.where(deviations > 0, deviations, 1)
+        )
 
     def __call__(self, table: pd.DataFrame) -> pd.DataFrame:
         return pd.DataFrame(self._values(self.schema.encode(table)), columns=self.names, copy=False)
@@ -52,7 +54,9 @@ class Numbers:
 def _names(columns: pd.Index, schema: Schema, indicators: Indicators) -> list[str]:
     """Such as `age` and `city=Recife`, without the signs that boosting libraries refuse."""
     names = [str(name) for name in columns[schema.n_categories == 0]]
-    for feature, code in zip(indicators.features.tolist(), indicators.codes.astype(int).tolist(), strict=True):
+    for feature, code in zip(
+        indicators.features.tolist(), indicators.codes.astype(int).tolist(), strict=True
+    ):
         categories = schema.categories[feature]
         names.append(f"{columns[feature]}={categories[code] if code < len(categories) else ''}")
     names = [re.sub(r'[\[\]{}<:,"]', "_", name) for name in names]

@@ -22,7 +22,12 @@ Answerer = Callable[[Fold, Sequence[Method], Settings], tuple[dict[str, Answers]
 
 
 def evaluate(
-    answerer: Answerer, methods: Sequence[Method], settings: Settings, goal: Goal, sources: plugins.Sources, fold: Fold
+    answerer: Answerer,
+    methods: Sequence[Method],
+    settings: Settings,
+    goal: Goal,
+    sources: plugins.Sources,
+    fold: Fold,
 ) -> Tables:
     plugins.install(sources)
     with naming_failures(methods, f"in {fold}"):
@@ -39,7 +44,9 @@ def evaluate(
     return {"predictions": fold.predictions({name: answers[name] for name in labels}, labels), **tables}
 
 
-def by_fitting(fold: Fold, methods: Sequence[Method], _settings: Settings) -> tuple[dict[str, Answers], Tables]:
+def by_fitting(
+    fold: Fold, methods: Sequence[Method], _settings: Settings
+) -> tuple[dict[str, Answers], Tables]:
     answers, queries = {}, fold.test.attributes
     for method in methods:
         check_libraries(method)
@@ -53,9 +60,15 @@ def check_definitions(methods: Sequence[Method], sources: plugins.Sources) -> No
     for method in methods:
         with naming_failures([method], "to be built"):
             estimator = estimator_of(method, 0)
-            can_answer = any(hasattr(estimator, name) for name in ("predict_proba", "decision_function", "predict"))
-            if not (hasattr(estimator, "fit") and can_answer) or (hasattr(estimator, "__sklearn_tags__") and is_regressor(estimator)):
-                raise ComiteError(f"{method.estimator} is no classifier, with `fit` and `predict_proba` or `predict`.")
+            can_answer = any(
+                hasattr(estimator, name) for name in ("predict_proba", "decision_function", "predict")
+            )
+            if not (hasattr(estimator, "fit") and can_answer) or (
+                hasattr(estimator, "__sklearn_tags__") and is_regressor(estimator)
+            ):
+                raise ComiteError(
+                    f"{method.estimator} is no classifier, with `fit` and `predict_proba` or `predict`."
+                )
 
 
 def check_libraries(method: Method) -> None:
@@ -79,7 +92,11 @@ def naming_failures(methods: Sequence[Method], where: str) -> Iterator[None]:
         if not (isinstance(error, ValueError | MemoryError) or any(method.is_users for method in methods)):
             error.add_note(what)
             raise
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(f"{plugins.PACKAGE}/")]
+        frames = [
+            f
+            for f in traceback.extract_tb(error.__traceback__)
+            if f.filename.startswith(f"{plugins.PACKAGE}/")
+        ]
         line = f", at line {frames[-1].lineno} of {frames[-1].filename}" if frames else ""
         kind = "" if isinstance(error, ComiteError) else f"{type(error).__name__}: "
         raise ComiteError(f"{what}{line}. {kind}{error}") from None

@@ -36,7 +36,9 @@ class Fitted:
     def probabilities(self, attributes: pd.DataFrame) -> Floats:
         """Rows by all the classes of the base."""
         probabilities = np.zeros((len(attributes), self.n_classes))
-        own = 1.0 if self.estimator is None else _ask(self.estimator, self._view(attributes), len(self.classes))
+        own = (
+            1.0 if self.estimator is None else _ask(self.estimator, self._view(attributes), len(self.classes))
+        )
         probabilities[:, self.classes] = own
         return probabilities
 
@@ -66,7 +68,9 @@ def fit(method: Method, data: Dataset, seed: int) -> Fitted:
         numbers = Numbers.learn(table, form == "standardised", _input_tags(estimator).allow_nan)
         table = numbers(table)
     ties = {"groups": data.groups, "times": data.times}
-    estimator.fit(table, y, **{k: own for k, own in ties.items() if own is not None and has_fit_parameter(estimator, k)})
+    estimator.fit(
+        table, y, **{k: own for k, own in ties.items() if own is not None and has_fit_parameter(estimator, k)}
+    )
     return Fitted(features, numbers, estimator, classes, len(data.classes))
 
 
@@ -96,7 +100,7 @@ def _input_tags(estimator: Any) -> InputTags:
 
 
 def _ask(estimator: Any, table: pd.DataFrame, n_classes: int) -> Floats:
-    """Without `predict_proba`, probabilities are not calibrated, but keep the order of the estimator's scores."""
+    """Without `predict_proba`, probabilities only keep the order of the estimator's scores."""
     if hasattr(estimator, "predict_proba"):
         found = np.asarray(estimator.predict_proba(table), np.float64)
     elif hasattr(estimator, "decision_function"):
@@ -105,7 +109,9 @@ def _ask(estimator: Any, table: pd.DataFrame, n_classes: int) -> Floats:
     else:
         found = (np.reshape(estimator.predict(table), (-1, 1)) == np.arange(n_classes)).astype(np.float64)
     if found.shape != (len(table), n_classes):
-        raise ValueError(f"Its probabilities should be {len(table)} rows by {n_classes} classes, not {found.shape}.")
+        raise ValueError(
+            f"Its probabilities should be {len(table)} rows by {n_classes} classes, not {found.shape}."
+        )
     if not ((found >= 0).all() and np.allclose(found.sum(axis=1), 1, atol=1e-3)):
         raise ValueError("Its probabilities for a row should be numbers of at least 0 that add up to 1.")
     own = np.asarray(getattr(estimator, "classes_", range(n_classes)))

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from comite.errors import ComiteError, hint
 from comite.experiment.metrics import METRICS
 
-RARE = 0.4  # of an even share: under a fifth of the rows, with two classes
+_DOMINANT = 0.7  # of the rows; beyond it, always giving one class is hard to beat on accuracy
+_RARE = 0.4  # of an even share of the rows
 _ENOUGH = 10  # rows; among many classes a smaller one is an oddity, which no metric could measure
 _YES = {"1", "true", "yes", "y", "sim", "si", "sí", "oui", "ja", "positive", "pos", "+"}
 
@@ -33,7 +34,9 @@ class Goal:
     def aim(self) -> dict[str, object]:
         """All that shapes a method's labels. The metric alone does not, so changing it recomputes nothing."""
         stated = {"positive": self.positive, "costs": self.costs, "recall": self.recall}
-        return {"rule": self.decision} | {key: own for key, own in stated.items() if own and self.decision != LIKELIEST}
+        return {"rule": self.decision} | {
+            key: own for key, own in stated.items() if own and self.decision != LIKELIEST
+        }
 
     @property
     def class_costs(self) -> list[float]:
@@ -55,8 +58,7 @@ def default_goal(
         raise ComiteError("Give either costs or a recall: each alone settles the labels.")
     if metric == "cost" and not costs:
         raise ComiteError("The metric cost needs `costs`: what it costs to get a row of each class wrong.")
-    measurable = [n for n in class_counts.values() if n >= _ENOUGH or len(classes) == 2]
-    is_rare = bool(measurable) and min(measurable) * len(classes) < RARE * sum(class_counts.values())
+    is_rare = _has_rare_class(list(class_counts.values()))
     positive = _usual_positive(class_counts, is_rare) if positive is None else _find_class(positive, classes)
     if recall and positive is None:
         raise ComiteError("With more than two classes, a recall needs `positive`: the class to find.")
@@ -71,6 +73,12 @@ def default_goal(
         decision = metric if metric in ("f1", "mcc") and positive is not None else "balanced"
     exact = {_find_class(label, classes): float(cost) for label, cost in (costs or {}).items()}
     return Goal(classes, metric, positive, is_rare, decision, exact, recall)
+
+
+def _has_rare_class(counts: list[int]) -> bool:
+    measurable = [n for n in counts if n >= _ENOUGH]
+    is_small = any(n * len(measurable) < _RARE * sum(measurable) for n in measurable)
+    return is_small or max(counts) > _DOMINANT * sum(counts)
 
 
 def _usual_positive(class_counts: Mapping[str, int], is_rare: bool) -> str | None:

@@ -71,6 +71,11 @@ def _recalls(o: Outcome) -> Floats:
     return _sklearn("recall_score", o.truth, o.predicted, labels=sorted(set(o.truth.tolist())), average=None)
 
 
+def _g_mean(o: Outcome) -> float:
+    recalls = _recalls(o)
+    return geometric_mean(recalls) if recalls.all() else 0.0
+
+
 def _if_defined(function: Callable[[Outcome], float]) -> Callable[[Outcome], float]:
     return lambda o: function(o) if o.targets else nan
 
@@ -145,7 +150,7 @@ METRICS = {
             "g-mean",
             "G-mean",
             "The geometric mean of the classes' recalls.",
-            _if_defined(lambda o: geometric_mean(recalls) if (recalls := _recalls(o)).all() else 0.0),
+            _if_defined(_g_mean),
         ),
         Metric(
             "cost",

@@ -31,13 +31,20 @@ class Request(NamedTuple):
 
 
 def plan_base(
-    base: str, labels: pd.Series, roles: pd.DataFrame, asked: Request, wish: dict[str, Any], as_published: bool
+    base: str,
+    labels: pd.Series,
+    roles: pd.DataFrame,
+    asked: Request,
+    wish: dict[str, Any],
+    as_published: bool,
 ) -> tuple[Protocol, pd.DataFrame]:
-    """`roles` has the codes of `tables.roles.Roles`, and its other fields as `attrs`. `wish` states the goal."""
+    """`roles` is the codes of a `Roles`, with its other fields as `attrs`. `wish` states the goal."""
     counts = {str(label): int(n) for label, n in labels.value_counts(sort=False).items()}
     about = {} if as_published and asked.split in (None, "stratified") else roles.attrs
     if as_published:
-        goal = replace(default_goal(counts, **wish | {"metric": wish.get("metric") or "accuracy"}), decision=LIKELIEST)
+        goal = replace(
+            default_goal(counts, **wish | {"metric": wish.get("metric") or "accuracy"}), decision=LIKELIEST
+        )
         asked = _as_published(asked)
     else:
         goal = default_goal(counts, **wish)
@@ -49,7 +56,9 @@ def plan_base(
     seeds = [derive_seed(asked.seed, base, repeat, 0, "folds") for repeat in range(repeats)]
     table = fold_table(labels.cat.codes.to_numpy(), roles, seeds, n_folds, test_size)
     # The seed also seeds the models, so later stages must see it change.
-    table.attrs = {"seed": asked.seed} | ({"left_out": sorted(about["left_out"])} if about.get("left_out") else {})
+    table.attrs = {"seed": asked.seed} | (
+        {"left_out": sorted(about["left_out"])} if about.get("left_out") else {}
+    )
     sizes = [(split.repeat, len(split.training)) for split in splits_of(table)]
     if len({repeat for repeat, _ in sizes}) < repeats or not all(size for _, size in sizes):
         raise ComiteError(
@@ -75,7 +84,9 @@ def plan_base(
 
 def _as_published(asked: Request) -> Request:
     split = asked.split or "stratified"
-    return asked._replace(split=split, repeats=asked.repeats or 10, folds=asked.folds or (None if split == "hold-out" else 10))
+    return asked._replace(
+        split=split, repeats=asked.repeats or 10, folds=asked.folds or (None if split == "hold-out" else 10)
+    )
 
 
 def _design(asked: Request, class_counts: list[int], roles: list[str]) -> tuple[Kind, int, int, float | None]:
@@ -87,7 +98,12 @@ def _design(asked: Request, class_counts: list[int], roles: list[str]) -> tuple[
     repeats, n_folds = _enough(class_counts)
     in_time = "time" in roles and kind in ("time", "hold-out")
     if kind == "hold-out":
-        return kind, 1 if in_time else asked.repeats or min(repeats * n_folds, 20), 1, asked.test_size or TEST_SIZE
+        return (
+            kind,
+            1 if in_time else asked.repeats or min(repeats * n_folds, 20),
+            1,
+            asked.test_size or TEST_SIZE,
+        )
     if kind == "given" or in_time:  # repeating would give the same folds
         return kind, 1, 1 if kind == "given" else asked.folds or min(max(n_folds, 2), _PERIODS), None
     if n_folds == 1 and not (asked.folds or asked.split):

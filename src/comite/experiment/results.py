@@ -39,11 +39,17 @@ class BaseResult:
     def metric(self) -> Metric:
         return METRICS[self.protocol.goal.metric]
 
+    def answers(self, method: str, metric: Metric) -> Predictions:
+        if method != FLOOR:
+            return self.predictions[method]
+        return max(
+            self.tested.constants(),
+            key=lambda own: metric.direction * metric.function(self.tested.outcome(own)),
+        )
+
     def scores(self, method: str, metric: Metric) -> Scores:
         if (method, metric.name) not in self.known:
-            answers = self.tested.constants() if method == FLOOR else [self.predictions[method]]
-            scored = (self.tested.score(own, metric) for own in answers)
-            self.known[method, metric.name] = max(scored, key=lambda own: metric.direction * own.value)
+            self.known[method, metric.name] = self.tested.score(self.answers(method, metric), metric)
         return self.known[method, metric.name]
 
     def accuracy(self, method: str) -> float:

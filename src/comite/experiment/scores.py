@@ -13,7 +13,7 @@ from comite.core.splits import assign_folds
 from comite.experiment.goals import Goal
 from comite.experiment.metrics import Metric, Outcome
 
-_FEWEST_PARTS, _BLOCKS = 4, 12
+_FEWEST_PARTS, _BLOCKS = 4, 24
 
 
 class Predictions(NamedTuple):
@@ -67,30 +67,32 @@ class TestRows:
     goal: Goal
     n_training: float  # rows in a split, on average
     groups: Ints | None = None
-    in_time: bool = False
+    times: Ints | None = None
 
-    def outcome(self, predictions: Predictions, rows: Ints | slice = slice(None)) -> Outcome:
-        probabilities = predictions.probabilities[rows].astype(np.float64)
+    def outcome(self, predictions: Predictions) -> Outcome:
+        probabilities = predictions.probabilities.astype(np.float64)
         probabilities /= probabilities.sum(axis=1, keepdims=True)
         costs = np.array(self.goal.class_costs)
-        return Outcome(
-            self.truth[rows], predictions.predicted[rows], probabilities, self.goal.position, costs
-        )
+        return Outcome(self.truth, predictions.predicted, probabilities, self.goal.position, costs)
 
     def score(self, predictions: Predictions, metric: Metric) -> Scores:
         """A repeat's folds are pooled, since a fold may lack a class."""
-        whole = self.outcome(predictions)
-
-        def each(sets: list[Ints]) -> Floats:
-            return np.array(
-                [metric.function(Outcome(*(own[rows] for own in whole[:3]), *whole[3:])) for rows in sets]
-            )
-
-        by_repeat, by_part = each(self._repeats), each(self.parts(metric).rows)
-        if self.in_time and metric.ranks_rows and not np.isnan(periods := each(self._folds)).all():
-            by_repeat = np.nanmean(periods, keepdims=True)
+        by_repeat = self.each(predictions, metric, self._repeats)
+        by_part = self.each(predictions, metric, self.parts(metric).rows)
+        if self.times is not None and metric.ranks_rows:
+            periods = self.each(predictions, metric, self._folds)
+            by_repeat = by_repeat if np.isnan(periods).all() else np.nanmean(periods, keepdims=True)
         known = by_repeat[~np.isnan(by_repeat)]
         return Scores(float(known.mean()) if len(known) else nan, by_repeat, by_part)
+
+    def each(self, predictions: Predictions, metric: Metric, sets: list[Ints]) -> Floats:
+        truth, predicted, probabilities, positive, costs = self.outcome(predictions)
+        return np.array(
+            [
+                metric.function(Outcome(truth[rows], predicted[rows], probabilities[rows], positive, costs))
+                for rows in sets
+            ]
+        )
 
     def constants(self) -> list[Predictions]:
         """Answers that ignore the attributes: the classes' shares among these very rows, and one label."""
@@ -116,22 +118,33 @@ class TestRows:
         overlap = len(self.row) / len(self._folds) / self.n_training
         if len(self._folds) >= _FEWEST_PARTS:
             return Parts(self._folds, overlap)
-        blocks = [rows[own] for rows in self._folds for own in _sets(self._blocks(rows))]
         # One hold-out tests one model. Several share training rows, and blocks must not hide that.
-        return Parts(blocks, overlap * len(self._folds) / len(blocks) if len(self._folds) > 1 else 0.0)
+        return Parts(
+            self.blocks, overlap * len(self._folds) / len(self.blocks) if len(self._folds) > 1 else 0.0
+        )
 
-    def _blocks(self, rows: Ints) -> Ints:
-        n_blocks = _BLOCKS // len(self._folds)
-        if self.in_time and self.groups is None:  # stretches of the file, as neighbours there are alike
-            return np.arange(len(rows)) * n_blocks // len(rows)
-        return assign_folds(self.truth[rows], n_blocks, 0, None if self.groups is None else self.groups[rows])
+    @cached_property
+    def blocks(self) -> list[Ints]:
+        """Each fold's rows in a few parts, which keep related rows together."""
+        n_blocks = -(-_BLOCKS // len(self._folds))
+        return [rows[own] for rows in self._folds for own in _sets(self._cut(rows, n_blocks))]
+
+    def _cut(self, rows: Ints, n_blocks: int) -> Ints:
+        if self.times is None:
+            return assign_folds(
+                self.truth[rows], n_blocks, 0, None if self.groups is None else self.groups[rows]
+            )
+        times = self.times[rows]
+        if self.groups is not None:  # a group goes by its first row
+            times = pd.Series(times).groupby(self.groups[rows]).transform("min").to_numpy()
+        return np.sort(times).searchsorted(times) * n_blocks // len(rows)
 
     @cached_property
     def _mixed_parts(self) -> Parts:
         """Folds are joined until each has a few rows outside the largest class, which most metrics need."""
         first, n_folds = self.truth[self._repeats[0]], int(self.fold.max()) + 1
         n_parts = max(_FEWEST_PARTS, (len(first) - np.bincount(first).max()) // 3)
-        if n_folds <= n_parts or self.in_time:
+        if n_folds <= n_parts or self.times is not None:
             return self._own_parts
         return Parts(_sets(self.repeat.astype(np.int64) * n_parts + self.fold % n_parts), 1 / (n_parts - 1))
 

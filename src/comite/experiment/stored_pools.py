@@ -26,7 +26,9 @@ def train(settings: Settings, fold: Fold) -> Tables:
     """The members that the estimators would build from this fold's training rows and seed."""
     pools = {}
     if "rotated" in settings:
-        pools["rotated"] = rotation(settings, fold.seed).members(build(pool_of(settings, "rotated")), fold.encoded)
+        pools["rotated"] = rotation(settings, fold.seed).members(
+            build(pool_of(settings, "rotated")), fold.encoded
+        )
     if "bagged" in settings:
         pools["bagged"] = [build_members(build(pool_of(settings, "bagged")), fold.encoded, fold.seed)]
     diversity = [
@@ -35,7 +37,9 @@ def train(settings: Settings, fold: Fold) -> Tables:
     return {name: _as_table(fold, own) for name, own in pools.items()} | {"diversity": fold.table(diversity)}
 
 
-def whole_pool(fold: Fold, methods: Sequence[Method], _settings: Settings) -> tuple[dict[str, Answers], Tables]:
+def whole_pool(
+    fold: Fold, methods: Sequence[Method], _settings: Settings
+) -> tuple[dict[str, Answers], Tables]:
     """Bagging's answers: all the stored trees vote."""
     [members] = stored(fold, "bagged")
     shares = answer(ballot(members.votes(fold.queries)), len(fold.encoded.classes))

@@ -12,11 +12,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from comite.errors import ComiteError
+from comite.errors import ComiteError, hint
 from comite.operations.editing import with_base
 from comite.operations.git import git
 from comite.operations.stages import dvc_repo
-from comite.study.params import Params, hint, load_params
+from comite.study.params import Params, load_params
 from comite.study.project import PARAMS
 from comite.tables.cells import signature
 from comite.tables.review import Review, review

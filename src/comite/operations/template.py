@@ -33,6 +33,7 @@ PIPELINE = (
     ".gitignore",
     "dvc.yaml",
     FLOW,
+    "methods/README.md",
     "prefect.toml",
     "prefect.yaml",
 )

@@ -4,21 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from comite.core.arrays import Floats, Ints, blocks
-from comite.core.splits import stratified_folds
-from comite.core.vote import Ballot, answer, disputed
-from comite.errors import ComiteError
-from comite.selection.competence_cut import CompetenceCut
-from comite.selection.cuts import rank, top
-from comite.selection.groups import Group, Space
-from comite.selection.region import Region
-from comite.selection.selector import make_groups
-from comite.selection.tuning import best_ks, leave_one_out
+from comite.core.arrays import Floats, blocks
 from comite.core.training import TrainingSet
+from comite.core.vote import Ballot, answer, disputed
 from comite.experiment.catalogue import Method, Settings
 from comite.experiment.fold import Answers, Fold, Tables
 from comite.experiment.shared_selection import groups_of
 from comite.experiment.stored_pools import rotation
+from comite.selection.competence_cut import CompetenceCut
+from comite.selection.cuts import rank, top
+from comite.selection.groups import Group, Space
+from comite.selection.region import Region
+from comite.selection.tuning import best_ks, leave_one_out
 
 _STATIC_FOLDS = 10
 

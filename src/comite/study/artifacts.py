@@ -66,7 +66,9 @@ def write_parquet(path: Path, content: pd.DataFrame | pa.Table | Iterator[pa.Tab
     import pyarrow.parquet as pq
 
     if not isinstance(content, Iterator):
-        content = iter([content if isinstance(content, pa.Table) else pa.Table.from_pandas(content, nthreads=1)])
+        content = iter(
+            [content if isinstance(content, pa.Table) else pa.Table.from_pandas(content, nthreads=1)]
+        )
     first = next(content)
     schema = first.schema.with_metadata({**(first.schema.metadata or {}), FORMAT_KEY: str(FORMAT)})
     with replacing(path) as partial, pq.ParquetWriter(partial, schema, compression="zstd") as writer:
@@ -97,7 +99,9 @@ def read_row_groups(path: Path) -> Iterator[pa.Table]:
         yield from (file.read_row_group(group, use_threads=False) for group in range(file.num_row_groups))
 
 
-def merged_by_method(path: Path, methods: list[str], kept: Collection[str], new: Iterable[pa.Table]) -> pa.Table:
+def merged_by_method(
+    path: Path, methods: list[str], kept: Collection[str], new: Iterable[pa.Table]
+) -> pa.Table:
     """The `kept` methods' rows of the file, and the new ones, in the same order as if all were new."""
     import numpy as np
     import pyarrow as pa
@@ -111,7 +115,9 @@ def merged_by_method(path: Path, methods: list[str], kept: Collection[str], new:
         tables.append(old.filter(pc.is_in(old["method"], pa.array(list(kept)))))
     table = pa.concat_tables(tables).combine_chunks()
     table = table.take(np.argsort(pc.index_in(table["method"], pa.array(methods)).to_numpy(), kind="stable"))
-    return table.set_column(table.schema.get_field_index("method"), "method", table["method"].dictionary_encode())
+    return table.set_column(
+        table.schema.get_field_index("method"), "method", table["method"].dictionary_encode()
+    )
 
 
 def read_parquet(path: Path, columns: list[str] | None = None) -> pd.DataFrame:

@@ -7,8 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
 from dvc.dependency import ParamsDependency
 from dvc.exceptions import DvcException
 from dvc.repo import Repo
@@ -17,16 +15,12 @@ from dvc_data.hashfile.tree import Tree
 
 from comite.errors import ComiteError
 from comite.study import project, versions
-from comite.study.artifacts import read_metrics, read_parquet
+from comite.study.figures import figure_faults
 from comite.study.graph import Stage, read_stages
 from comite.study.hashes import Hasher, file_hash
-from comite.study.jobs import study_bases
-from comite.study.params import FAMILY_OF, Params, load_params
+from comite.study.params import Params, load_params
 from comite.study.records import Record, causes, list_jobs, read_records
-from comite.study.scores import accuracy
-from comite.tables.spec import LABEL
-
-ROUNDING = 1e-9  # of a sum taken in another order
+from comite.study.refits import refit_faults
 
 
 @dataclass(frozen=True)
@@ -36,7 +30,7 @@ class Audit:
     figures: int
 
 
-def audit(root: Path) -> Audit:
+def audit(root: Path, refit: bool = False) -> Audit:
     """The files match dvc.lock, and the records match the files: so each stage read what the lock says."""
     rehash = cache(file_hash)
     try:
@@ -48,6 +42,8 @@ def audit(root: Path) -> Audit:
                     found = [*_record_faults(repo, stage, params, rehash), *found]
                 faults += [f"{locked.addressing}: {fault}" for fault in found]
             verdicts = [] if faults else list(figure_faults(params))
+            if refit and not faults and not any(verdicts):
+                faults += refit_faults(params)
     except DvcException as error:
         raise ComiteError(f"DVC cannot read the project: {error}") from None
     return Audit(faults + [fault for fault in verdicts if fault], rehash.cache_info().currsize, len(verdicts))
@@ -94,7 +90,11 @@ def _record_faults(repo: Repo, stage: Stage, params: Params, rehash: Hasher) -> 
     if not project.records(stage.name).exists():  # the comparison with dvc.lock says so, in one line
         return
     records = read_records(Path(), stage.name)
-    wanted = causes(stage, list_jobs(stage, params), versions.written(Path()), rehash)
+    try:
+        wanted = causes(stage, list_jobs(stage, params), versions.written(Path()), rehash)
+    except ComiteError as error:  # what an earlier stage should have written is not there
+        yield str(error)
+        return
     yield from (
         f"{name} is no longer in the study, but its results remain" for name in records if name not in wanted
     )
@@ -127,41 +127,3 @@ def _changes(then: dict[str, Any], now: dict[str, Any]) -> Iterator[tuple[str, A
             yield from ((f"{key}.{inner}", was, becomes) for inner, was, becomes in _changes(old, new))
         elif old != new:
             yield key, old, new
-
-
-def figure_faults(params: Params) -> Iterator[str | None]:
-    """For each figure that is, or should be, reported: what is wrong with it, if anything."""
-    reported = {
-        (study, base, method): figure
-        for study, bases in read_metrics(Path()).items()
-        for base, figures in bases.items()
-        for method, figure in figures.items()
-    }
-    for study, base in study_bases(params):
-        labels = read_parquet(project.ingested(base), [LABEL])[LABEL].cat.codes.to_numpy()
-        folds = read_parquet(project.folds(study, base)).to_numpy()
-        columns = ["method", "repeat", "fold", "row", "truth", "predicted"]
-        for family in dict.fromkeys(FAMILY_OF[method] for method in params.methods(study)):
-            path = project.predictions(family, study, base)
-            table = read_parquet(path, columns)
-            for method in params.evaluate[family][study].methods:
-                rows, figure = table[table["method"] == method], reported.pop((study, base, method), None)
-                fault = _figure_fault(rows, labels, folds, figure)
-                yield fault and f"report: {study}/{base}/{method}, from {path}: {fault}"
-    yield from (f"report: {'/'.join(key)} has no predictions behind it" for key in reported)
-
-
-def _figure_fault(
-    rows: pd.DataFrame, labels: np.ndarray, folds: np.ndarray, figure: float | None
-) -> str | None:
-    """`folds` is rows by repeats."""
-    rows = rows.sort_values(["row", "repeat"])
-    if not np.array_equal(rows[["row", "repeat"]], np.argwhere(np.ones_like(folds))):
-        return "each row should be predicted once in each repeat"
-    if not np.array_equal(rows["fold"], folds.ravel()):
-        return "rows were predicted outside their test folds"
-    if not np.array_equal(rows["truth"], labels[rows["row"]]):
-        return "the true classes are not those of the base"
-    if figure is None or abs(figure - accuracy(rows)) > ROUNDING:
-        return f"the predictions give {accuracy(rows):.4f}, but {project.METRICS} has {figure}"
-    return None

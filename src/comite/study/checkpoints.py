@@ -1,4 +1,4 @@
-"""A job's finished tasks, kept so that memory holds few of them and an interrupted stage need not repeat them."""
+"""A job's finished tasks, on disk: memory holds few, and an interrupted stage need not repeat them."""
 
 import json
 import pickle
@@ -55,7 +55,11 @@ class Checkpoints(Sequence[Any]):
     def __getitem__(self, number: Any) -> Any:
         if number >= self._total:
             raise IndexError(number)
-        return self._held[number] if number in self._held else pickle.loads((self.folder / str(number)).read_bytes())
+        return (
+            self._held[number]
+            if number in self._held
+            else pickle.loads((self.folder / str(number)).read_bytes())
+        )
 
 
 def discard_others(stage: str, wanted: Collection[Checkpoints]) -> None:

@@ -28,7 +28,9 @@ def read_protocol(root: Path, study: str, base: str) -> Protocol:
     try:
         return Protocol.from_json(read_json(root / project.protocol(study, base)))
     except FileNotFoundError:
-        raise ComiteError(f"There is no {project.protocol(study, base)}. `comite run` or `dvc pull` brings it.") from None
+        raise ComiteError(
+            f"There is no {project.protocol(study, base)}. `comite run` or `dvc pull` brings it."
+        ) from None
 
 
 def count_folds(study: str, base: str) -> int:
@@ -41,7 +43,9 @@ def read_dataset(table: Path, folds: Path) -> Dataset:
     return Dataset.of(read_parquet(table), read_parquet(folds))
 
 
-def read_folds(study: str, base: str, table: Path, pools: dict[str, Path] | None = None, tuned: Path | None = None) -> Iterator[Fold]:
+def read_folds(
+    study: str, base: str, table: Path, pools: dict[str, Path] | None = None, tuned: Path | None = None
+) -> Iterator[Fold]:
     """Each fold with its own rows of the stored files. One fold's pools are read at a time."""
     from comite.experiment.fold import Fold
     from comite.experiment.splits import splits_of

@@ -49,6 +49,11 @@ def read_stages(root: Path) -> dict[str, Stage]:
 def _stage(name: str, body: dict[str, Any], key: str) -> Stage:
     def listed(*sections: str) -> list[str]:
         entries = (entry for section in sections for entry in body.get(section, []))
-        return [(entry if isinstance(entry, str) else next(iter(entry))).replace("${key}", key) for entry in entries]
+        return [
+            (entry if isinstance(entry, str) else next(iter(entry))).replace("${key}", key)
+            for entry in entries
+        ]
 
-    return Stage(name, [*map(Path, listed("deps"))], [*map(Path, listed("outs", "metrics"))], listed("params"))
+    return Stage(
+        name, [*map(Path, listed("deps"))], [*map(Path, listed("outs", "metrics"))], listed("params")
+    )

@@ -43,7 +43,9 @@ class Job:
     split: Callable[[], Tasks] | None = None
     finish: Callable[[Sequence[Any]], Outputs]  # from the tasks' results, in order
     parts: dict[str, Part] = field(default_factory=dict)
-    keeping: "Callable[[Collection[str]], Job] | None" = None  # the job, taking these parts from its old outputs
+    keeping: "Callable[[Collection[str]], Job] | None" = (
+        None  # the job, taking these parts from its old outputs
+    )
 
     @property
     def name(self) -> str:

@@ -1,52 +1,98 @@
 """The chain from a reported figure back to the raw files, as the stages recorded it."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from comite.errors import ComiteError
+from comite.errors import ComiteError, hint
+from comite.experiment.catalogue import FAMILIES
+from comite.experiment.protocol import Protocol
+from comite.experiment.seeds import RULE, derive_seed
 from comite.study import project
 from comite.study.artifacts import read_json, read_metrics
 from comite.study.jobs import job_name
-from comite.study.params import FAMILY_OF, hint
 from comite.study.records import Record, read_records
-from comite.study.seeds import RULE, derive_seed
 
 UPSTREAM = ("tune", "pools", "folds", "normalise", "validate", "ingest")
 
+Reader = Callable[[str], dict[str, Record]]  # a stage's records
 
-def lineage(root: Path, study: str, base: str, method: str) -> dict[str, Any]:
-    """The jobs behind a method's predictions, last first. Hashes nothing: that is the audit's work."""
-    evaluation = f"evaluate@{FAMILY_OF[method]}"
+
+def lineage(root: Path, study: str, base: str, method: str, records: Reader | None = None) -> dict[str, Any]:
+    """The jobs behind a method's predictions, last first. Hashes nothing: that is the audit's work.
+
+    It goes by the records alone, so it serves any revision, whichever comite made it.
+    """
+    records = records or partial(read_records, root)
+    family, evaluation = _evaluation(records, study, base, method)
+    definition = evaluation["params"].get("definitions", {}).get(method)
     unexplained: dict[str, tuple[str, str]] = {}  # path: its hash as read, and the stage that read it
-    steps: dict[str, Record] = {}
-    for stage in (evaluation, *UPSTREAM):
-        records = read_records(root, stage)
-        record = records.get(job_name(study, base)) or records.get(base)
-        if record is None and stage == "tune":
+    _follow(f"evaluate@{family}", evaluation, unexplained)
+    steps = {"evaluate": {"stage": f"evaluate@{family}", "job": job_name(study, base), **evaluation}}
+    for stage in ["methods"] * bool(definition) + [*UPSTREAM]:
+        found = records(stage)
+        record = (
+            found.get(family) if stage == "methods" else found.get(job_name(study, base)) or found.get(base)
+        )
+        if record is None and stage in ("tune", "pools"):
             continue
         if record is None:
-            raise ComiteError(
-                f"{stage} has no record of {study}/{base}. `dvc pull` or `comite run` brings it."
-            )
-        if stage == evaluation or unexplained.keys() & record["outputs"].keys():
+            raise _no_record(stage, study, base)
+        if unexplained.keys() & record["outputs"].keys():
+            record = {key: value for key, value in record.items() if key != "parts"}
+            if stage == "methods":
+                record |= {
+                    "inputs": definition["files"],
+                    "params": {},
+                    "libraries": record["libraries"] | definition["libraries"],
+                }
             _follow(stage, record, unexplained)
-            steps[stage] = {"stage": stage, "job": job_name(record["study"], base), **record}
-    folds = steps["folds"]["params"]
+            steps[stage] = {"stage": stage, "job": job_name(record["study"], record["base"]), **record}
+    seed, path = steps["folds"]["params"]["seed"], project.protocol(study, base)
+    protocol = read_json(root / path) if path.as_posix() in steps["folds"]["outputs"] else None
+    repeats = (protocol or steps["folds"]["params"])["repeats"]
     return {
         "study": study,
         "base": base,
         "method": method,
-        "family": FAMILY_OF[method],
+        "family": family,
         "steps": list(steps.values()),
         "raw": {path: md5 for path, (md5, _) in sorted(unexplained.items())},
+        "split": Protocol.from_json(protocol).describe() if protocol else "stratified folds",
+        "protocol": protocol,
         "seeds": {
-            "study": folds["seed"],
+            "study": seed,
             "rule": RULE,
-            "folds": [derive_seed(folds["seed"], base, n, 0, "folds") for n in range(folds["repeats"])],
+            "folds": [derive_seed(seed, base, repeat, 0, "folds") for repeat in range(repeats)],
         },
         "validation": read_json(root / project.validated(base)),
     }
+
+
+def _evaluation(records: Reader, study: str, base: str, method: str) -> tuple[str, Record]:
+    """The method's family, and that family's record without what only its other methods read."""
+    for family in FAMILIES:
+        record = records(f"evaluate@{family}").get(job_name(study, base))
+        if record and method in (record.get("parts") or record["params"]["methods"]):
+            parts, params = record.get("parts", {}), dict(record["params"])
+            others = {path for part in parts.values() for path in part["inputs"]}
+            others -= set(parts[method]["inputs"]) if parts else set()
+            if definition := params.pop("definitions", {}).get(method):
+                params["definitions"] = {method: definition}
+            else:
+                others.add(project.definitions(family).as_posix())
+            inputs = {path: md5 for path, md5 in record["inputs"].items() if path not in others}
+            return family, {key: own for key, own in record.items() if key != "parts"} | {
+                "inputs": inputs,
+                "params": params,
+            }
+    raise _no_record("evaluate", study, base)
+
+
+def _no_record(stage: str, study: str, base: str) -> ComiteError:
+    return ComiteError(f"{stage} has no record of {study}/{base}. `dvc pull` or `comite run` brings it.")
 
 
 def _follow(stage: str, record: Record, unexplained: dict[str, tuple[str, str]]) -> None:
@@ -96,6 +142,7 @@ def trace_at(root: Path, revision: str, base: str, method: str, study: str | Non
             files = DVCFileSystem(str(root), rev=revision)
             wanted = [project.METRICS.as_posix(), project.records("report").as_posix()]
             wanted += files.find(project.RECORDS.as_posix()) + files.find(project.VALIDATED.as_posix())
+            wanted += [path for path in files.find(project.FOLDS.as_posix()) if path.endswith(".json")]
             for path in wanted:
                 copy = Path(scratch, path.lstrip("/"))
                 copy.parent.mkdir(parents=True, exist_ok=True)

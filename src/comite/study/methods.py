@@ -34,8 +34,14 @@ def settings_of(params: Params, family: str, study: str) -> Settings:
     """The sections of params.yaml that shape a family's results in a study, and no others."""
     chosen = params.evaluate[family][study]
     options = chosen.model_dump(mode="json")
-    settings: dict[str, Any] = {"methods": options["methods"], "evaluate": options, **pool_settings(params, study)}
-    for pool in {"rotated", "bagged"} - {CATALOGUE[name].pool for name in chosen.methods if name in CATALOGUE}:
+    settings: dict[str, Any] = {
+        "methods": options["methods"],
+        "evaluate": options,
+        **pool_settings(params, study),
+    }
+    for pool in {"rotated", "bagged"} - {
+        CATALOGUE[name].pool for name in chosen.methods if name in CATALOGUE
+    }:
         settings.pop(pool, None)
     if family in (*TUNED, "ablation"):
         settings["tune"] = params.tune[study].model_dump(mode="json")

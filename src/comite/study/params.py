@@ -1,7 +1,6 @@
 """params.yaml, checked on load. docs/parameters.md explains each key."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -21,7 +20,7 @@ from pydantic import (
 )
 
 from comite.errors import ComiteError, hint
-from comite.experiment.catalogue import CATALOGUE, FAMILIES, Input
+from comite.experiment.catalogue import FAMILIES, Input
 from comite.experiment.definitions import sweep_size
 from comite.experiment.metrics import METRICS
 from comite.experiment.protocol import TEST_SIZE, Kind
@@ -201,15 +200,15 @@ class Baselines(Evaluation):
 
 
 class Evaluate(Section):
-    """dvc.yaml makes a stage of each family that is written here."""
+    """dvc.yaml makes a stage of each family written here. It names the others, so only `custom` may go."""
 
-    proposed: Annotated[dict[Name, Selection], MayBeEmpty] = {}
-    knora: Annotated[dict[Name, Selection], MayBeEmpty] = {}
-    selectors: Annotated[dict[Name, Selection], MayBeEmpty] = {}
-    ablation: Annotated[dict[Name, Evaluation], MayBeEmpty] = {}
-    epr: Annotated[dict[Name, Pruning], MayBeEmpty] = {}
-    baselines: Annotated[dict[Name, Baselines], MayBeEmpty] = {}
-    auto: Annotated[dict[Name, Evaluation], MayBeEmpty] = {}
+    proposed: Annotated[dict[Name, Selection], MayBeEmpty]
+    knora: Annotated[dict[Name, Selection], MayBeEmpty]
+    selectors: Annotated[dict[Name, Selection], MayBeEmpty]
+    ablation: Annotated[dict[Name, Evaluation], MayBeEmpty]
+    epr: Annotated[dict[Name, Pruning], MayBeEmpty]
+    baselines: Annotated[dict[Name, Baselines], MayBeEmpty]
+    auto: Annotated[dict[Name, Evaluation], MayBeEmpty]
     custom: Annotated[dict[Name, Evaluation], MayBeEmpty] = {}
 
     def __getitem__(self, family: str) -> dict[str, Any]:

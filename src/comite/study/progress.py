@@ -38,7 +38,9 @@ class Progress:
         now = time.monotonic()
         left = self.pace * (self.total - self.done) - (now - self._last)
         when = f"about {_duration(left)} left" if left > 0 else f"{_duration(now - self._start)} so far"
-        return ", ".join(filter(None, [self.subject, f"{self.done:,} of {self.total:,} {self.unit} done", when]))
+        return ", ".join(
+            filter(None, [self.subject, f"{self.done:,} of {self.total:,} {self.unit} done", when])
+        )
 
     def _report(self) -> None:
         while not self._ended.wait(min(max((time.monotonic() - self._start) / 5, _SECONDS), _MOST_SECONDS)):

@@ -45,7 +45,9 @@ def read_yaml(path: Path) -> Any:
         if (tree := yaml.compose(path.read_text(encoding="utf-8"))) is None:
             return {}
         if _size(tree, {}) > MOST_VALUES:
-            raise ComiteError(f"{path.name} has over {MOST_VALUES:,} values once its aliases are spelled out.")
+            raise ComiteError(
+                f"{path.name} has over {MOST_VALUES:,} values once its aliases are spelled out."
+            )
         return yaml.constructor.construct_document(tree) or {}
     except ComiteError:
         raise
@@ -61,7 +63,13 @@ def _size(node: Node, known: dict[int, int]) -> int:
     """Counted without expanding: a node that many aliases share is visited once."""
     if id(node) not in known:
         known[id(node)] = MOST_VALUES + 1  # for one that holds itself
-        pairs = node.value if isinstance(node, MappingNode) else [node.value] if isinstance(node, SequenceNode) else []
+        pairs = (
+            node.value
+            if isinstance(node, MappingNode)
+            else [node.value]
+            if isinstance(node, SequenceNode)
+            else []
+        )
         known[id(node)] = 1 + sum(_size(child, known) for pair in pairs for child in pair)
     return known[id(node)]
 

@@ -48,7 +48,9 @@ def causes(stage: Stage, jobs: list[Job], installed: dict[str, str], hasher: Has
         shared = {"code": code, "libraries": libraries}
         cause = {"inputs": hashes(job.inputs, hasher), "params": as_json(job.params), **shared}
         parts = {name: _part(part, shared, hasher) for name, part in job.parts.items()}
-        wanted[job.name] = {"study": job.study, "base": job.base, **cause} | ({"parts": parts} if parts else {})
+        wanted[job.name] = {"study": job.study, "base": job.base, **cause} | (
+            {"parts": parts} if parts else {}
+        )
     return wanted
 
 

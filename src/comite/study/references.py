@@ -35,9 +35,9 @@ def unknown_names(params: Params) -> Iterator[str]:
 
 
 def unmet_needs(params: Params) -> Iterator[str]:
-    yield from (f"methods.{name}: a built-in method has that name" for name in params.methods if name in CATALOGUE)
-    if not params.evaluate.families:
-        yield "evaluate has no family; write `baselines:` under it, even if empty"
+    yield from (
+        f"methods.{name}: a built-in method has that name" for name in params.methods if name in CATALOGUE
+    )
     for family in FAMILIES:
         known = [*(name for name, method in CATALOGUE.items() if method.family == family), *params.methods]
         for study, chosen in params.evaluate[family].items():

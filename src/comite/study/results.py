@@ -30,7 +30,9 @@ def read_studies(root: Path, params: Params) -> list[StudyResult]:
         shared = {base.metric.name for base in bases}
         metric = METRICS[plan.metric or (shared.pop() if len(shared) == 1 else "accuracy")]
         is_users = name not in BUNDLED_STUDIES
-        studies.append(StudyResult(name, params.report.alpha, metric, is_users, _settings(params, name), methods, bases))
+        studies.append(
+            StudyResult(name, params.report.alpha, metric, is_users, _settings(params, name), methods, bases)
+        )
     return studies
 
 
@@ -42,16 +44,18 @@ def read_base(root: Path, params: Params, study: str, base: str, methods: dict[s
     for family in dict.fromkeys(method.family for method in methods.values()):
         tables |= dict(iter(read_parquet(root / project.predictions(family, study, base)).groupby("method")))
     protocol, folds = read_protocol(root, study, base), read_parquet(root / project.folds(study, base))
-    row, repeat, fold, truth = (tables[next(iter(methods))][c].to_numpy() for c in ("row", "repeat", "fold", "truth"))
+    row, repeat, fold, truth = (
+        tables[next(iter(methods))][c].to_numpy() for c in ("row", "repeat", "fold", "truth")
+    )
     n_training = sum(len(split.training) for split in splits_of(folds)) / protocol.n_splits
-    groups = folds["group"].to_numpy()[row] if "group" in folds else None
+    groups, times = (folds[name].to_numpy()[row] if name in folds else None for name in ("group", "time"))
     spec = params.ingest[base]
     return BaseResult(
         study,
         base,
         protocol,
         read_json(root / project.validated(base)),
-        TestRows(row, repeat, fold, truth, protocol.goal, n_training, groups, protocol.in_time),
+        TestRows(row, repeat, fold, truth, protocol.goal, n_training, groups, times),
         {name: Predictions.of(tables[name]) for name in methods},
         tuned=optional(project.tuned(study, base)),
         diversity=optional(project.pools(study, base, "diversity")),

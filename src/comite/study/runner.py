@@ -10,12 +10,21 @@ from comite.errors import ComiteError
 from comite.study import project, versions
 from comite.study.artifacts import write_json, write_parquet
 from comite.study.checkpoints import Checkpoints, discard_others
-from comite.study.progress import Progress
 from comite.study.graph import SOURCE, Stage
 from comite.study.hashes import file_hash, source_hash
 from comite.study.jobs import Job, Outputs, Task
 from comite.study.params import load_params
-from comite.study.records import Record, causes, current_parts, hashes, is_current, list_jobs, read_records, write_records
+from comite.study.progress import Progress
+from comite.study.records import (
+    Record,
+    causes,
+    current_parts,
+    hashes,
+    is_current,
+    list_jobs,
+    read_records,
+    write_records,
+)
 
 KEEP = ".keep"  # `dvc pull` does not bring back an empty folder
 

@@ -37,7 +37,11 @@ def origin_of(root: Path, definition: Definition) -> Origin:
                 if path not in files and "/" in path and (md5 := file_hash(root / path)):
                     files[path] = md5
                     waiting += _imports(root, path)
-    names = (name for package in packages - _NOTED - sys.stdlib_module_names for name in _distributions().get(package, ()))
+    names = (
+        name
+        for package in packages - _NOTED - sys.stdlib_module_names
+        for name in _distributions().get(package, ())
+    )
     return Origin(dict(sorted(files.items())), {name: version(name) for name in sorted(names)})
 
 

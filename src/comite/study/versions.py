@@ -55,7 +55,9 @@ def refresh(root: Path) -> bool:
 def _of_users_methods(root: Path) -> dict[str, str]:
     """Noted only so that DVC sees their upgrades. The `methods` stage records the versions that ran."""
     entries = load_params(root).methods.values()
-    return dict(sorted(pair for entry in entries for pair in origin_of(root, entry.model_dump()).libraries.items()))
+    return dict(
+        sorted(pair for entry in entries for pair in origin_of(root, entry.model_dump()).libraries.items())
+    )
 
 
 def check(root: Path) -> dict[str, str]:

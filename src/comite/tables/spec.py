@@ -13,6 +13,7 @@ LABEL = "class"
 BASE_NAME = r"[a-z0-9][a-z0-9_-]{0,63}"
 NONE, FILE_ORDER, KEEL = "none", "row", "keel"  # what `group`, `time` and `fold` take besides a column
 KEEL_FILE = re.compile(r"(?P<name>.+)(?P<scheme>-(?P<folds>[2-9]|[1-9][0-9])[a-z]*-)[0-9]+t(ra|st)\.dat")
+GOAL_KEYS = {"metric", "positive", "costs", "recall"}  # they bear on studies, and not on reading
 FEW = 5  # a value that no more rows or groups share may be personal, and is never written down
 
 DateOrder = Literal["dmy", "mdy", "ymd"]

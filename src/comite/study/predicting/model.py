@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from comite.errors import ComiteError
+from comite.experiment.seeds import derive_seed
 from comite.study import project, versions
 from comite.study.artifacts import read_metrics
 from comite.study.hashes import file_hash, source_hash
@@ -12,7 +13,6 @@ from comite.study.lineage import trace
 from comite.study.methods import settings_of
 from comite.study.params import FAMILY_OF, Params, hint
 from comite.study.records import Record, as_json, read_records
-from comite.study.seeds import derive_seed
 
 OWN = "own"  # the study that `comite add` fills
 

@@ -86,9 +86,13 @@ class _Evaluation:
             if method.estimator and not method.is_users:
                 resolve_name(method.estimator)  # here, so that forked workers need not each import it
         answerer = resolve_name(_FAST_PATHS.get(self.family, _SELECTION)) if methods[0].pool else by_fitting
-        work = partial(evaluate, answerer, methods, self.settings, self.goal, read_sources(Path(), self.methods))
+        work = partial(
+            evaluate, answerer, methods, self.settings, self.goal, read_sources(Path(), self.methods)
+        )
         first = methods[0]
-        folds = read_folds(self.study, self.base, self._table(first), self._pools(first), self._tuned(methods))
+        folds = read_folds(
+            self.study, self.base, self._table(first), self._pools(first), self._tuned(methods)
+        )
         return (partial(work, fold) for fold in folds)
 
     def _write(self, kept: Collection[str], results: Sequence) -> Outputs:
@@ -102,7 +106,11 @@ class _Evaluation:
         outputs: Outputs = {path(): merged_by_method(path(), names, kept, tables("predictions"))}
         built_in = {method.name for method in self.methods if method.pool}
         if built_in and self.family == "epr":
-            outputs[path("searches")] = merged_by_method(path("searches"), names, built_in & {*kept}, tables("searches"))
+            outputs[path("searches")] = merged_by_method(
+                path("searches"), names, built_in & {*kept}, tables("searches")
+            )
         if built_in and self.family == "ablation":
-            outputs[path("curves")] = None if built_in <= {*kept} else pa.concat_tables(tables("curves")).combine_chunks()
+            outputs[path("curves")] = (
+                None if built_in <= {*kept} else pa.concat_tables(tables("curves")).combine_chunks()
+            )
         return outputs

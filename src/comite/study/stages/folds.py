@@ -18,10 +18,14 @@ from comite.tables.spec import GOAL_KEYS, LABEL
 def jobs(params: Params) -> Iterator[Job]:
     for study, base in study_bases(params):
         section = params.folds[study]
-        plan = section.model_dump(exclude={"enabled", "bases", "repeats_by_base", "metric"}, exclude_none=True)
+        plan = section.model_dump(
+            exclude={"enabled", "bases", "repeats_by_base", "metric"}, exclude_none=True
+        )
         if base in section.repeats_by_base:
             plan["repeats"] = section.repeats_by_base[base]
-        goal = {"metric": section.metric} | params.ingest[base].model_dump(include=GOAL_KEYS, exclude_defaults=True)
+        goal = {"metric": section.metric} | params.ingest[base].model_dump(
+            include=GOAL_KEYS, exclude_defaults=True
+        )
         roles = [project.roles(base)] if project.roles(base).exists() else []
         yield Job(
             study=study,

@@ -13,7 +13,12 @@ from comite.tables.spec import GOAL_KEYS, TableSpec
 
 def jobs(params: Params) -> Iterator[Job]:
     absent = {}
-    guarded = {base for study in params.studies() if study not in BUNDLED_STUDIES for base in params.folds[study].bases}
+    guarded = {
+        base
+        for study in params.studies()
+        if study not in BUNDLED_STUDIES
+        for base in params.folds[study].bases
+    }
     for base, spec in params.ingest.items():
         if isinstance(spec, TableSpec):
             inputs, finish = spec.files(Path()), partial(_read, base, spec, base in guarded)
@@ -23,7 +28,12 @@ def jobs(params: Params) -> Iterator[Job]:
             absent[base] = f"{base} is left out, as its exports are absent: `comite fetch {base}` gets them."
             continue
         options = spec.model_dump(exclude_defaults=True, exclude=GOAL_KEYS)
-        yield Job(base=base, inputs=inputs, params=options | ({"infer": True} if base in guarded else {}), finish=finish)
+        yield Job(
+            base=base,
+            inputs=inputs,
+            params=options | ({"infer": True} if base in guarded else {}),
+            finish=finish,
+        )
     yield Job(base="(absent)", inputs=[], params=absent, finish=partial(_note, dict(sorted(absent.items()))))
 
 

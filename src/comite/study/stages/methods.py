@@ -22,10 +22,17 @@ def jobs(params: Params) -> Iterator[Job]:
     in_use = [pair for study in params.studies() for pair in params.listed(study).items()]
     owners = {name: name for name in (*CATALOGUE, *params.methods)}  # the entry that has each name
     for family in params.evaluate.families:
-        entries = {name: _points(params, name, family, owners) for name in params.methods if (name, family) in in_use}
+        entries = {
+            name: _points(params, name, family, owners) for name in params.methods if (name, family) in in_use
+        }
         files = {Path(path) for points in entries.values() for method in points for path in method.files}
         defined = {name: [asdict(method) for method in points] for name, points in entries.items()}
-        yield Job(base=family, inputs=sorted(files), params=defined, finish=partial(_write, family, entries, defined))
+        yield Job(
+            base=family,
+            inputs=sorted(files),
+            params=defined,
+            finish=partial(_write, family, entries, defined),
+        )
     removed = [family for family in FAMILIES if family not in params.evaluate.families]
     yield Job(base="(removed)", inputs=[], params={"families": removed}, finish=partial(_delete, removed))
 
@@ -37,13 +44,17 @@ def _points(params: Params, name: str, family: str, owners: dict[str, str]) -> l
         if own in {method.name for method in points}:  # two values that read alike
             own = f"{own}-{len(points) + 1}"
         if owners.setdefault(own, name) != name:
-            raise ComiteError(f"The sweep methods.{name} would make a second method called {own!r}. Rename it.")
+            raise ComiteError(
+                f"The sweep methods.{name} would make a second method called {own!r}. Rename it."
+            )
         values = ", ".join(map(str, point.values()))
         points.append(
             Method(
                 own,
                 (entry.title or name) + f" ({values})" * bool(point),
-                f"Your method, {entry.estimator}" + "".join(f", {key} = {value}" for key, value in point.items()) + ".",
+                f"Your method, {entry.estimator}"
+                + "".join(f", {key} = {value}" for key, value in point.items())
+                + ".",
                 family,
                 **definition,
                 role="baseline" if family == "baselines" else "candidate",

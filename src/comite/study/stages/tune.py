@@ -42,7 +42,9 @@ def _job(params: Params, study: str, base: str, methods: list[Method], kept: Col
 def _tasks(study: str, base: str, methods: list[Method], settings: Settings) -> Tasks:
     from comite.experiment.shared_selection import tune
 
-    folds = read_folds(study, base, table_for(study, base), {"rotated": project.pools(study, base, "rotated")})
+    folds = read_folds(
+        study, base, table_for(study, base), {"rotated": project.pools(study, base, "rotated")}
+    )
     return Tasks(count_folds(study, base), (partial(tune, methods, settings, fold) for fold in folds))
 
 
