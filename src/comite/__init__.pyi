@@ -18,8 +18,15 @@ from .pruning.pruners import Pruner as Pruner
 from .pruning.pruners import SingleBest as SingleBest
 from .pruning.searches import Outcome as Outcome
 from .selection import competences as competences
+from .selection.clustering import DESClustering as DESClustering
 from .selection.competence_cut import CompetenceCut as CompetenceCut
 from .selection.groups import Space as Space
+from .selection.imbalance import DESMI as DESMI
+from .selection.probabilistic import DESKL as DESKL
+from .selection.probabilistic import RRC as RRC
+from .selection.probabilistic import Exponential as Exponential
+from .selection.probabilistic import Logarithmic as Logarithmic
+from .selection.probabilistic import MinimumDifference as MinimumDifference
 from .selection.region import Region as Region
 from .selection.rules import Rule as Rule
 from .selection.rules import above as above
@@ -36,9 +43,11 @@ from .selection.selectors import KNORAU as KNORAU
 from .selection.selectors import LCA as LCA
 from .selection.selectors import MCB as MCB
 from .selection.selectors import METADES as METADES
+from .selection.selectors import MLA as MLA
 from .selection.selectors import OLA as OLA
 from .selection.selectors import APosteriori as APosteriori
 from .selection.selectors import APriori as APriori
+from .selection.selectors import Rank as Rank
 from .stacking.stacking import Stacking as Stacking
 from .tables.table import read_table as read_table
 from .trees.c45 import C45Classifier as C45Classifier

@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.utils.estimator_checks import check_estimator
 
+from comite import AdaBoost, C45Classifier, ExtraTrees, RandomSubspace
 from tests.library.estimators import CLASSES, mixed, numbers, small
 
 
@@ -16,9 +17,16 @@ def model(request):
     return small(request.param)
 
 
+def unattainable(model):
+    if isinstance(model, C45Classifier | RandomSubspace | ExtraTrees | AdaBoost):
+        return {}
+    reason = "rows are drawn or split at random, and the copies of a row would not stay together"
+    return {f"check_sample_weight_equivalence_on_{form}_data": reason for form in ("dense", "sparse")}
+
+
 @pytest.mark.filterwarnings("ignore")
 def test_scikit_learn_checks(model):
-    results = check_estimator(model, on_fail=None)
+    results = check_estimator(model, on_fail=None, expected_failed_checks=unattainable(model))
     assert len(results) > 40
     assert [(r["check_name"], r["exception"]) for r in results if r["status"] == "failed"] == []
 

@@ -2,8 +2,11 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.sparse import csr_array
 
+from comite.selection.nearest import Relations
 from comite.selection.neighbours import Index
+from comite.selection.sparse_neighbours import SparseIndex
 
 
 @given(
@@ -28,6 +31,32 @@ def test_agrees_with_a_full_sort_in_whole_numbers(seed, n, k, spread, offset, ma
     squares[np.arange(140), own] = np.inf
     expected = np.argsort(squares, axis=1, kind="stable")[:, : min(k, n - 1)]
 
-    found, measured = Index(points * 1.0, n_categories, manhattan).nearest(points[own] * 1.0, k, own)
+    rows = np.column_stack([np.arange(n), np.zeros(n, int)])
+    apart = Relations(rows, rows[own] + [0, 1])
+    found, measured = Index(points * 1.0, n_categories, manhattan).nearest(points[own] * 1.0, k, apart)
     assert_array_equal(found, expected)
     assert_allclose(measured, np.take_along_axis(squares, expected, axis=1))
+
+
+@given(
+    seed=st.integers(0, 2**31 - 1),
+    k=st.sampled_from([1, 5, 70]),
+    manhattan=st.booleans(),
+    density=st.sampled_from([0.02, 0.3, 1]),
+)
+def test_sparse_and_dense_searches_pass_over_related_and_later_rows(seed, k, manhattan, density):
+    generator = np.random.default_rng(seed)
+    points = generator.integers(-2, 3, (200, 40)) * (generator.random((200, 40)) < density) * 1.0
+    stretch, relations = generator.choice([0.5, 1, 4], 200), generator.integers(0, [9, 30], (200, 2))
+    gaps = np.abs(points[:50, None] - points)
+    squares = (gaps.sum(axis=2) ** 2 if manhattan else (gaps**2).sum(axis=2)) * stretch
+    squares[(relations[:50, :1] == relations[:, 0]) | (relations[:50, 1:] <= relations[:, 1])] = np.inf
+    expected, nearest = np.argsort(squares, axis=1, kind="stable")[:, :k], np.sort(squares, axis=1)[:, :k]
+
+    apart = Relations(relations, relations[:50])
+    for found, measured in [
+        Index(points, None, manhattan, stretch).nearest(points[:50], k, apart),
+        SparseIndex(csr_array(points), manhattan, stretch).nearest(csr_array(points[:50]), k, apart),
+    ]:
+        assert_array_equal(measured, nearest)
+        assert_array_equal(found[nearest < np.inf], expected[nearest < np.inf])

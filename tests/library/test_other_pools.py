@@ -8,14 +8,14 @@ from sklearn import ensemble
 from sklearn.base import clone
 from sklearn.compose import make_column_transformer
 from sklearn.frozen import FrozenEstimator
-from sklearn.linear_model import LogisticRegression, RidgeClassifier
-from sklearn.model_selection import GridSearchCV
+from sklearn.linear_model import LogisticRegression, Perceptron, RidgeClassifier
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from comite import KNORAU, Bagging, CompetenceCut
+from comite import EPR, KNORAU, Bagging, CompetenceCut
 from tests.library.estimators import CHOOSERS, mixed, numbers, small
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -32,12 +32,13 @@ def kept(model):
 
 
 @every_chooser
-@pytest.mark.parametrize("wrap", [FrozenEstimator, lambda pool: pool], ids=["frozen", "bare"])
-def test_a_fitted_pool_stays_fitted_through_a_grid_search(kind, wrap):
+def test_a_frozen_pool_stays_fitted_through_a_grid_search(kind):
     X, y = numbers()
     pool = Bagging(7).fit(X[:40], y[:40])
     grid = {"k": [3, 9]} if "k" in kind().get_params() else {"fusion": ["vote", "mean"]}
-    best = GridSearchCV(small(kind, pool=wrap(pool)), grid, cv=2).fit(X[40:], y[40:]).best_estimator_
+    best = (
+        GridSearchCV(small(kind, pool=FrozenEstimator(pool)), grid, cv=2).fit(X[40:], y[40:]).best_estimator_
+    )
     assert_array_equal(best.votes(X), pool.votes(X)[:, kept(best)])
 
 
@@ -93,7 +94,8 @@ def test_a_query_on_a_validation_row_in_the_millions_with_k_above_the_rows(kind)
     model = small(kind, **({"k": 500} if "k" in kind().get_params() else {})).fit(X * 1e6, y)
     explanation = model.explain(X * 1e6)
     assert np.isfinite(explanation.weights).all()
-    assert model.score(X * 1e6, y) >= 0.7
+    # MLA looks only at the class that a member answers, so it also trusts one that errs on the row itself.
+    assert model.score(X * 1e6, y) >= (0.6 if kind.__name__ == "MLA" else 0.7)
     assert (
         explanation.neighbours is None or kind.__name__ == "DESFA" or explanation.neighbours.shape == (20, 20)
     )
@@ -146,3 +148,41 @@ def test_verbose_shows_progress(capsys):
     shown = capsys.readouterr().err
     assert "Training" in shown
     assert "Predicting" in shown
+
+
+@pytest.mark.parametrize("kind", [KNORAU, EPR])
+def test_cross_validation_refuses_a_pool_that_may_have_seen_its_test_rows(kind):
+    X, y = numbers()
+    forest, bayes = ensemble.RandomForestClassifier(3).fit(X, y), GaussianNB().fit(X, y)
+    for pool in (
+        forest,
+        Bagging(3).fit(X, y),
+        make_pipeline(forest),
+        [bayes],
+        (FrozenEstimator(bayes), bayes),
+    ):
+        for model in (kind(pool), make_pipeline(StandardScaler(), kind(pool))):
+            with pytest.raises(ValueError, match="FrozenEstimator"):
+                cross_val_score(model, X, y)
+    assert cross_val_score(kind([FrozenEstimator(bayes)]), X, y).mean() > 0.7
+
+
+def test_members_keep_their_own_seeds_and_the_others_get_one():
+    trees = [DecisionTreeClassifier(random_state=7), make_pipeline(DecisionTreeClassifier(random_state=0))]
+    model = KNORAU([*trees, DecisionTreeClassifier()], random_state=1).fit(*numbers())
+    for group in model.groups_:
+        plain, piped, unseeded = (part.model for part in group.members.parts)
+        assert (plain.random_state, piped[-1].random_state) == (7, 0)
+        assert unseeded.random_state is not None
+    forest = ensemble.RandomForestClassifier(4, random_state=5)
+    first, second = (EPR(forest, 4, random_state=seed).fit(*numbers()) for seed in (1, 2))
+    assert_array_equal(first.votes(numbers(seed=1)[0]), second.votes(numbers(seed=1)[0]))
+
+
+@every_chooser
+def test_perceptrons_as_the_literature_bags_them(kind):
+    X, y = numbers(400, 3)
+    held = {"pruning_rows": "hold-out"} if "pruning_rows" in kind().get_params() else {}
+    model = small(kind, pool=Bagging(10, Perceptron()), validation_size=1 / 3, **held).fit(X[:300], y[:300])
+    alone = Bagging(10, Perceptron(), random_state=0).fit(X[:200], y[:200]).hits(X[300:], y[300:]).mean()
+    assert model.score(X[300:], y[300:]) > alone

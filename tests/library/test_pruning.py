@@ -32,7 +32,7 @@ def evidence(draw):
 @pytest.mark.parametrize("search", ["replacement", "forward", "backward"])
 @given(evidence=evidence(), size=st.integers(1, 5))
 def test_agrees_with_the_naive_search(search, measure, evidence, size):
-    votes, y, _, _ = evidence
+    votes, y = evidence[:2]
     first = {"first": (votes == y[:, None]).sum(axis=0).argmax()} if search == "forward" else {}
     score, n_members = partial(naive.con, measure, votes, y), votes.shape[1]
     expected = getattr(naive, search)(score, n_members, min(size, n_members), **first)
@@ -111,7 +111,7 @@ def test_out_of_bag_ignores_the_votes_that_are_not_counted():
 
 @given(evidence=evidence())
 def test_greedy_selection_adds_the_member_that_lowers_the_brier_score_most(evidence):
-    votes, y, n_classes, _ = evidence
+    votes, y, n_classes = evidence[:3]
     ballots, truth, chosen = np.eye(n_classes)[votes], np.eye(n_classes)[y], []
     for size in range(1, 6):
         errors = [

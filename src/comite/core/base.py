@@ -29,7 +29,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
     schema_: Schema
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, times: Any = None) -> Self:
-        """Rows held out to judge a member share no group with that member's own rows, and are later."""
+        """Rows held out to judge a member share none of `groups` with its own rows, and have later `times`.
+
+        A row whose weight is zero is left out.
+        """
         with self._learning(X, y, sample_weight, groups, times) as training:
             self._fit(training)
         return self
@@ -38,6 +41,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """Rows by `classes_`. The largest is always `predict`'s answer."""
         rows = self._encode(X)
         size = self._block_size()
+        if rows.is_sparse:  # some members write a block's cells out
+            size = min(size, max(16, 2**23 // self.n_features_in_))
         if len(rows) <= size:
             return self._probabilities(rows)
         parts = (rows[block] for block in blocks(len(rows), size))
@@ -65,25 +70,31 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, times: Any = None
     ) -> Iterator[TrainingSet]:
         """A fit that fails leaves the estimator unfitted, never with old members and new classes."""
+        self._forget()
+        try:
+            yield self._training_set(X, y, sample_weight, groups, times)
+        except BaseException:
+            self._forget()
+            raise
+
+    def _forget(self) -> None:
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
+
+    def _training_set(self, X: Any, y: Any, sample_weight: Any, groups: Any, times: Any) -> TrainingSet:
         schema, rows = Schema.learn(X)
-        self.classes_, positions = encode_labels(y, len(rows))
-        self.schema_, self.n_features_in_ = schema, len(schema.n_categories)
-        self.__dict__.pop("feature_names_in_", None)
+        classes, positions = encode_labels(y, len(rows))
+        weights = check_weights(sample_weight, len(rows))
+        groups, times = check_codes("groups", groups, len(rows)), check_codes("times", times, len(rows), True)
+        if weights is not None and not weights.all():  # they must shape no scale, category or class either
+            self.counted_rows_ = kept = np.flatnonzero(weights)
+            rest = [None if own is None else own[kept] for own in (weights, groups, times)]
+            return self._training_set(rows[kept].given, classes[positions[kept]], *rest)
+        self.classes_, self.schema_, self.n_features_in_ = classes, schema, len(schema.n_categories)
         if schema.names is not None and pd.api.types.infer_dtype(schema.names) == "string":
             self.feature_names_in_ = schema.names.to_numpy(object)
-        try:
-            yield TrainingSet(
-                rows,
-                positions,
-                self.classes_,
-                check_weights(sample_weight, len(rows)),
-                check_codes("groups", groups, len(rows)),
-                check_codes("times", times, len(rows), ordered=True),
-            )
-        except BaseException:
-            for name in [name for name in vars(self) if name.endswith("_")]:
-                delattr(self, name)
-            raise
+        weights = None if weights is None or (weights == 1).all() else weights
+        return TrainingSet(rows, positions, classes, weights, groups, times)
 
     def _encode(self, X: Any) -> Rows:
         if not hasattr(self, "schema_"):
@@ -92,7 +103,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
 
@@ -120,7 +131,13 @@ class Committee(Classifier):
 
     def hits(self, X: Any, y: Any) -> Bools:
         """Rows by members: whether each member is right. The oracle and the diversity measures take this."""
-        return self.votes(X) == np.asarray(y).reshape(-1, 1)
+        votes = self.votes(X)
+        labels, positions = encode_labels(y, len(votes))
+        if isinstance(labels[0], str) != isinstance(self.classes_[0], str):
+            raise ValueError(
+                f"Mix of label input types: fit saw ones like {self.classes_[0]!r}, but y has {labels[0]!r}."
+            )
+        return votes == labels[positions, None]
 
     def explain(self, X: Any) -> Explanation:
         """Each member's vote and weight for each row; for a selector, competences and neighbours too."""
@@ -144,6 +161,12 @@ def check_count(name: str, value: Any, least: int = 1) -> int:
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
     return int(value)
+
+
+def check_flag(name: str, value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)
 
 
 def check_share(name: str, value: Any) -> float:

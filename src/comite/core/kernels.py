@@ -8,12 +8,13 @@ therefore calls helpers of its own package only.
 import hashlib
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import UserWideCacheLocator
+from numba.core.caching import FunctionCache, UserWideCacheLocator
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -23,14 +24,14 @@ _HELPER = {"_nrt": False, "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
-    config: Any = numba.config
+    compiled, config = _compile(function, nogil=True), cast(Any, numba.config)
     others, config.CACHE_LOCATOR_CLASSES = config.CACHE_LOCATOR_CLASSES, f"{__name__}.SourceLocator"
     try:
-        return _compile(function, cache=True, nogil=True)
-    except RuntimeError:  # no writable cache folder, as in a read-only container
-        return _compile(function, nogil=True)
+        with suppress(RuntimeError):  # no writable cache folder, as in a read-only container
+            compiled._cache = _OptionalCache(function)
     finally:
         config.CACHE_LOCATOR_CLASSES = others
+    return compiled
 
 
 def helper(function: Function) -> Function:
@@ -65,3 +66,19 @@ class SourceLocator(UserWideCacheLocator):
 
     def get_cache_path(self) -> str:
         return str(self._folder)
+
+
+class _OptionalCache(FunctionCache):
+    """A cache only saves time, so a damaged file or a full disk means compiling, never failing."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # unpickling can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(sig, data)

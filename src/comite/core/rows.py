@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array, issparse
 from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
-from comite.core.arrays import Array, Floats, Ints
+from comite.core.arrays import Array, Floats, Ints, Matrix
+from comite.core.frames import as_numbers, as_pandas, holds_numbers
 
 UNSEEN = -1.0
 """The code of a category that `fit` did not see."""
@@ -21,29 +23,46 @@ _DATES = {"date", "datetime", "datetime64", "period", "time", "timedelta", "time
 class Rows:
     """A table in two forms: as numbers for our kernels, and as it was given for other people's models."""
 
-    values: Floats  # rows by features; a nominal value is its code, and a missing one is NaN
+    matrix: Matrix  # rows by features; a nominal value is its code, and a missing one is NaN
     n_categories: Ints  # for each feature; 0 for a numeric one
     source: Any
     positions: Ints | slice | None = None  # of these rows in `source`, which is cut only on demand
 
     def __len__(self) -> int:
-        return len(self.values)
+        return self.matrix.shape[0]
 
     def __getitem__(self, index: Ints | slice) -> "Rows":
         if self.positions is None:
-            return Rows(self.values[index], self.n_categories, self.source, index)
+            return Rows(self.matrix[index], self.n_categories, self.source, index)
         own = self.positions
-        positions = np.arange(*own.indices(len(self.source))) if isinstance(own, slice) else own
-        return Rows(self.values[index], self.n_categories, self.source, positions[index])
+        positions = np.arange(*own.indices(self.source.shape[0])) if isinstance(own, slice) else own
+        return Rows(self.matrix[index], self.n_categories, self.source, positions[index])
 
-    def copy_of(self, index: Ints) -> "Rows":
-        """Rows to keep in a model: they hold on to no other row, and the caller's later edits miss them."""
+    @property
+    def is_sparse(self) -> bool:
+        return not isinstance(self.matrix, np.ndarray)
+
+    @property
+    def values(self) -> Floats:
+        """`matrix` with every cell written out."""
+        return self.matrix if isinstance(self.matrix, np.ndarray) else self.matrix.toarray()
+
+    def copy_of(self, index: Ints, as_given: bool = True) -> "Rows":
+        """Rows to keep in a model. They hold on to no other row, nor to a frame's index, which may be ids.
+
+        Without `as_given`, only the numbers are kept.
+        """
         part = self[index]
-        return Rows(part.values, self.n_categories, part.values if self.source is self.values else part.given)
+        if self.source is self.matrix or not as_given:
+            return Rows(part.matrix, self.n_categories, part.matrix)
+        given = part.given
+        if isinstance(given, pd.DataFrame):
+            given = given.reset_index(drop=True)
+        return Rows(part.matrix, self.n_categories, given)
 
     @property
     def given(self) -> Any:
-        """The rows as a DataFrame if they came as one, else as an array."""
+        """The rows as a DataFrame if they came as a frame, else as a dense or sparse array."""
         if self.positions is None:
             return self.source
         return getattr(self.source, "iloc", self.source)[self.positions]
@@ -64,8 +83,10 @@ class Schema:
 
     @classmethod
     def learn(cls, table: Any) -> tuple["Schema", Rows]:
+        table = as_pandas(table)
         if not isinstance(table, pd.DataFrame):
-            rows = Rows.of_numbers(_numbers(table))
+            matrix = _numbers(table)
+            rows = Rows(matrix, np.zeros(matrix.shape[1], np.int64), matrix)
             return cls(None, rows.n_categories, {}), rows
         if not table.columns.is_unique:
             raise ValueError(f"X repeats the column {table.columns[table.columns.duplicated()][0]!r}.")
@@ -81,10 +102,11 @@ class Schema:
 
     def encode(self, table: Any, owner: str = "The estimator") -> Rows:
         """Columns are matched by name where both sides have names, and categories by value."""
+        table = as_pandas(table)
         if isinstance(table, pd.DataFrame):
             table = self._in_order(table)
         elif self.categories:
-            table = pd.DataFrame(np.asarray(table, dtype=object))
+            table = pd.DataFrame(np.asarray(table.toarray() if issparse(table) else table, dtype=object))
             if self.names is not None and len(self.names) == table.shape[1]:
                 table.columns = self.names
         else:
@@ -106,7 +128,7 @@ class Schema:
             raise ValueError(f"X has other columns than in fit. Missing: {missing}. Unknown: {unknown}.")
         return frame[self.names]
 
-    def _codes(self, frame: pd.DataFrame) -> Floats:
+    def _codes(self, frame: pd.DataFrame) -> Matrix:
         if not self.categories and (plain := frame.to_numpy()).dtype.kind in "fiu":
             return _numbers(plain)
         values = np.empty(frame.shape)
@@ -116,13 +138,26 @@ class Schema:
                 continue
             _refuse_dates(column)
             try:
-                values[:, position] = column.to_numpy(np.float64, na_value=np.nan)
+                values[:, position] = as_numbers(column)
             except (TypeError, ValueError) as error:
                 raise ValueError(f"Column {name!r} held numbers in fit, but now: {error}") from None
         return _numbers(values)
 
 
-def _numbers(table: Any) -> Floats:
+def _numbers(table: Any) -> Matrix:
+    if issparse(table):
+        matrix = csr_array(
+            check_array(
+                table.tocsr(),
+                "csr",
+                dtype=np.float64,
+                ensure_all_finite="allow-nan",
+                copy=True,
+                input_name="X",
+            )
+        )
+        matrix.sum_duplicates()
+        return matrix
     plain = type(table) is np.ndarray and table.dtype.kind in "fiu" and table.ndim == 2 and table.size > 0
     if not plain or np.isinf(table).any():  # scikit-learn's check costs more than one row's prediction
         table = check_array(table, dtype="numeric", ensure_all_finite="allow-nan", input_name="X")
@@ -133,7 +168,8 @@ def _is_nominal(column: pd.Series) -> bool:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return True
     _refuse_dates(column)
-    return pd.api.types.infer_dtype(column) not in _NUMBERS
+    kind = pd.api.types.infer_dtype(column)
+    return kind == "boolean" or not (kind in _NUMBERS or holds_numbers(column))
 
 
 def _refuse_dates(column: pd.Series) -> None:

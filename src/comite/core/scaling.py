@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from comite.core.arrays import Floats, Ints
-from comite.core.kernels import kernel
+from comite.core.kernels import inline, kernel
 from comite.core.rows import Rows
 
 _FAR = 1e100  # squares of anything within it stay finite
+_NARROWEST = 1e-307  # one over a narrower range is not finite
 _MOST_INDICATORS = 64  # for one nominal feature
 
 
@@ -23,11 +25,33 @@ class UnitScale:
 
     @classmethod
     def learn(cls, rows: Rows) -> "UnitScale":
-        return cls(*_learn(rows.values, rows.n_categories), rows.n_categories)
+        learned = _learn_sparse(rows.matrix) if rows.is_sparse else _learn(rows.values, rows.n_categories)
+        return cls(*learned, rows.n_categories)
+
+    @property
+    def means(self) -> Floats:
+        """`fill` in the features' own units."""
+        return self.low + np.divide(
+            self.fill, self.factor, out=np.zeros_like(self.fill), where=self.factor > 0
+        )
 
     def points(self, rows: Rows) -> Floats:
         """Rows by features, with no gaps. Nominal features stay codes."""
         return _points(rows.values, self.low, self.factor, self.fill)
+
+    def filled(self, rows: Rows) -> csr_array:
+        """Numeric rows with the mean in each gap, as a sparse matrix."""
+        matrix = csr_array(rows.matrix, copy=True)
+        gaps = np.isnan(matrix.data)
+        matrix.data[gaps] = self.means[matrix.indices[gaps]]
+        return matrix
+
+    def sparse_points(self, rows: Rows) -> csr_array:
+        """As far apart as `points`, but not shifted, so that zeros stay zeros."""
+        matrix = self.filled(rows)
+        with np.errstate(over="ignore"):
+            matrix.data = (matrix.data * self.factor[matrix.indices]).clip(-_FAR, _FAR)
+        return matrix
 
 
 @dataclass(frozen=True)
@@ -59,17 +83,23 @@ class Indicators:
 
     def in_own_units(self, rows: Rows) -> Floats:
         """The same columns, with gaps filled but nothing scaled."""
-        scale, numeric = self.scale, self.scale.n_categories == 0
-        means = scale.low + np.divide(
-            scale.fill, scale.factor, out=np.zeros_like(scale.fill), where=scale.factor > 0
-        )
-        filled = np.where(np.isnan(rows.values), means, rows.values)
+        values, numeric = rows.values, self.scale.n_categories == 0
+        filled = np.where(np.isnan(values), self.scale.means, values)
         return np.hstack([filled[:, numeric], filled[:, self.features] == self.codes], dtype=np.float64)
 
     def of(self, features: Ints) -> Ints:
         """The columns that come from `features`."""
         origins = np.concatenate([np.flatnonzero(self.scale.n_categories == 0), self.features])
         return np.flatnonzero(np.isin(origins, features))
+
+
+def _learn_sparse(matrix: csr_array) -> tuple[Floats, Floats, Floats]:
+    low, high = (np.nan_to_num(own(axis=0).toarray().ravel()) for own in (matrix.nanmin, matrix.nanmax))
+    _, factor, _ = _learn(np.array([low, high]), np.zeros(len(low), np.int64))
+    gaps = np.isnan(matrix.data)
+    sums = np.bincount(matrix.indices, np.where(gaps, 0, matrix.data) * factor[matrix.indices], len(low))
+    known = matrix.shape[0] - np.bincount(matrix.indices[gaps], minlength=len(low))
+    return low, factor, sums / np.maximum(known, 1) - low * factor
 
 
 @kernel
@@ -84,14 +114,14 @@ def _learn(values: Floats, n_categories: Ints) -> tuple[Floats, Floats, Floats]:
     for f in range(n_features):
         if n_categories[f]:
             low[f], factor[f] = 0.0, 1.0
-        elif high[f] - low[f] > 1 / _FAR:
+        elif high[f] - low[f] > _NARROWEST:
             factor[f] = 0.5 / (high[f] / 2 - low[f] / 2)
         elif low[f] > high[f]:  # no value at all
             low[f] = 0.0
     for row in values:
         for f in range(n_features):
             if not np.isnan(row[f]):
-                fill[f] += (row[f] - low[f]) * factor[f]
+                fill[f] += _scaled(row[f], low[f], factor[f])
                 known[f] += 1
     for f in range(n_features):
         fill[f] = n_categories[f] if n_categories[f] else fill[f] / max(known[f], 1)
@@ -103,6 +133,11 @@ def _points(values: Floats, low: Floats, factor: Floats, fill: Floats) -> Floats
     points = np.empty(values.shape)
     for i in range(len(values)):
         for f in range(values.shape[1]):
-            scaled = min(max((values[i, f] - low[f]) * factor[f], -_FAR), _FAR)
+            scaled = min(max(_scaled(values[i, f], low[f], factor[f]), -_FAR), _FAR)
             points[i, f] = fill[f] if np.isnan(values[i, f]) else scaled
     return points
+
+
+@inline
+def _scaled(value: float, low: float, factor: float) -> float:
+    return (value / 2 - low / 2) * factor * 2  # the difference of halves cannot overflow

@@ -31,11 +31,8 @@ def assign_hold_out(
     """Fold 0 for about `share` of the rows, which in time order are the last ones."""
     if times is not None:
         return _periods(times, groups, np.array([1 - share]), seed)
-    # Deal the rows into many small folds, and take evenly spaced ones.
-    n_folds = max(2, min(100, len(y) if groups is None else len(np.unique(groups))))
-    n_held = min(max(round(share * n_folds), 1), n_folds - 1)
-    folds = assign_folds(y, n_folds, seed, groups)
-    return np.where(folds * n_held % n_folds < n_held, 0, UNTESTED).astype(np.int32)
+    held = _stratified_share(y, share, seed) if groups is None else _grouped_share(y, groups, share, seed)
+    return np.where(held, 0, UNTESTED).astype(np.int32)
 
 
 def splits(folds: Ints, groups: Ints | None = None, times: Ints | None = None) -> Iterator[tuple[Ints, Ints]]:
@@ -57,10 +54,45 @@ def may_train(test: Bools, groups: Ints | None, times: Ints | None) -> Bools:
 
 def stratified_folds(y: Ints, n_folds: int, seed: int) -> Ints:
     """Shuffled rows are dealt out class by class, so a class may be of any size."""
-    shuffled = np.random.default_rng(seed).permutation(len(y))
     folds = np.empty(len(y), np.int32)
-    folds[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % n_folds
+    folds[_shuffled_by_class(y, seed)] = np.arange(len(y)) % n_folds
     return folds
+
+
+def _shuffled_by_class(y: Ints, seed: int) -> Ints:
+    shuffled = np.random.default_rng(seed).permutation(len(y))
+    return shuffled[np.argsort(y[shuffled], kind="stable")]
+
+
+def _stratified_share(y: Ints, share: float, seed: int) -> Bools:
+    n_held = max(min(round(share * len(y)), len(y) - 1), 1)
+    held = np.zeros(len(y), bool)
+    held[_shuffled_by_class(y, seed)[((np.arange(n_held) + 0.5) * len(y) / n_held).astype(int)]] = True
+    return held
+
+
+def _grouped_share(y: Ints, groups: Ints, share: float, seed: int) -> Bools:
+    """Class by class, a group is held out if that brings the rows held out closer to their share."""
+    groups, sizes, rarest = _describe_groups(y, groups)
+    targets = share * np.cumsum(np.bincount(rarest, sizes))[rarest]
+    held, n_held = np.zeros(len(sizes), bool), 0
+    for group in _shuffled_by_class(rarest, seed).tolist():
+        if n_held + sizes[group] / 2 <= targets[group]:
+            held[group], n_held = True, n_held + sizes[group]
+    if held.all():
+        held[sizes.argmax()] = False
+    if not held.any():
+        held[sizes.argmin()] = True
+    return held[groups]
+
+
+def _describe_groups(y: Ints, groups: Ints) -> tuple[Ints, Ints, Ints]:
+    """Codes with no gaps; each group's size; and its rarest class, as a rank in rising size."""
+    _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    rarity = np.argsort(np.argsort(np.bincount(y), kind="stable"))
+    rarest = np.full(len(sizes), len(rarity))
+    np.minimum.at(rarest, groups, rarity[y])
+    return groups, sizes, rarest
 
 
 def _grouped_folds(y: Ints, groups: Ints, n_folds: int, seed: int) -> Ints:
@@ -68,13 +100,10 @@ def _grouped_folds(y: Ints, groups: Ints, n_folds: int, seed: int) -> Ints:
 
     scikit-learn's StratifiedGroupKFold does much the same, but refuses small classes.
     """
-    _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    rarity = np.argsort(np.argsort(np.bincount(y), kind="stable"))
-    rarest = np.full(len(sizes), len(rarity))
-    np.minimum.at(rarest, groups, rarity[y])
+    groups, sizes, rarest = _describe_groups(y, groups)
     order = np.random.default_rng(seed).permutation(len(sizes))
     order = order[np.argsort(-np.log2(sizes[order]).astype(int), kind="stable")]
-    loads, totals = [[0] * n_folds for _ in rarity], [0] * n_folds
+    loads, totals = [[0] * n_folds for _ in range(rarest.max() + 1)], [0] * n_folds
     chosen = np.empty(len(sizes), np.int32)
     for group, label, size in zip(order.tolist(), rarest[order].tolist(), sizes[order].tolist(), strict=True):
         chosen[group] = fold = min(zip(loads[label], totals, range(n_folds), strict=True))[2]

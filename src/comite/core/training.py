@@ -28,28 +28,33 @@ class TrainingSet(NamedTuple):
     @property
     def is_exchangeable(self) -> bool:
         """Whether any row may judge a model of any others, as in leave-one-out or out of bag."""
-        return self.groups is None and self.times is None
+        return all(own is None for own in self.binding())
 
     def folds(self, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:
         """Training and validation rows of up to `n_folds` folds. In time order, early rows only train."""
-        return self._splits(assign_folds(self.y, n_folds, seed, *self._binding()))
+        return self._splits(assign_folds(self.y, n_folds, seed, *self.binding()))
 
     def hold_out(self, share: float, seed: int) -> tuple[Ints, Ints]:
         """Training rows, and about `share` of the rows to validate on."""
-        return self._splits(assign_hold_out(self.y, share, seed, *self._binding()))[0]
+        return self._splits(assign_hold_out(self.y, share, seed, *self.binding()))[0]
 
-    def _binding(self) -> tuple[Ints | None, Ints | None]:
-        """One group, or one instant, could not be split at all."""
+    def binding(self) -> tuple[Ints | None, Ints | None]:
+        """The groups and times that splits respect. One group, or one instant, could not be split at all."""
         groups, times = (None if own is None or not np.ptp(own) else own for own in (self.groups, self.times))
         return groups, times
 
     def _splits(self, folds: Ints) -> list[tuple[Ints, Ints]]:
-        found = [pair for pair in splits(folds, *self._binding()) if len(pair[0])]
+        found = [pair for pair in splits(folds, *self.binding()) if len(pair[0])]
         if not found:
             raise ValueError(
                 f"No row can be held out: there are too few rows or groups (n_samples={len(folds)})."
             )
         return found
+
+
+def as_copies(weights: Floats) -> Floats:
+    """Trees and penalties read a weight as so many rows, so shares are scaled up to a mean of one."""
+    return weights / min(weights.mean(), 1.0)
 
 
 def check_weights(sample_weight: Any, n_rows: int) -> Floats | None:
@@ -73,7 +78,24 @@ def check_codes(name: str, values: Any, n_rows: int, ordered: bool = False) -> I
         return None
     if np.shape(values) != (n_rows,):
         raise ValueError(f"{name} has the shape {np.shape(values)}, but X has {n_rows} rows.")
-    codes = pd.factorize(np.asarray(values), sort=ordered)[0]
+    column = pd.Series(
+        values if isinstance(values, list | tuple | pd.Series | pd.Categorical) else np.asarray(values)
+    )
+    codes = pd.factorize(_instants(name, column) if ordered else column, sort=ordered)[0]
     if codes.min() < 0:
         raise ValueError(f"{name} has no value for row {codes.argmin()}.")
     return codes
+
+
+def _instants(name: str, column: pd.Series) -> pd.Series:
+    """The alphabet would put 10/1/2020 before 9/1/2020."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        if column.dtype.ordered:
+            return column
+        column = column.astype(object)
+    if pd.api.types.infer_dtype(column) not in {"string", "mixed", "mixed-integer"}:
+        return column
+    try:
+        return pd.to_datetime(column, format="ISO8601", utc=True)
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must be numbers, dates, or text such as 2024-01-31.") from None

@@ -12,7 +12,7 @@ from comite.core.scaling import Indicators
 from comite.core.seeds import RandomState
 from comite.core.threads import in_threads
 from comite.core.training import TrainingSet
-from comite.pools.models import fit_model
+from comite.pools.models import check_member, fit_model, seeded
 from comite.pools.pool import Pool, every_row
 from comite.trees.c45 import C45Classifier
 from comite.trees.sampling import bootstrap
@@ -46,13 +46,14 @@ class _Copies(Pool):
         estimator = C45Classifier() if self.estimator is None else self.estimator
         if type(estimator) is C45Classifier:
             return self._trees(training, seeds, estimator.rules(), sample, masks)
-        rows, y, classes = training[:3]
-        indicators = Indicators.learn(rows)
+        check_member(estimator)
+        indicators, n_rows = Indicators.learn(training.rows), len(training.y)
 
         def member(i: int) -> Members:
-            drawn = np.repeat(np.arange(len(y)), sample(seeds[i : i + 1], len(y))[0].astype(int))
+            drawn = np.repeat(np.arange(n_rows), sample(seeds[i : i + 1], n_rows)[0].astype(int))
             features = None if masks is None else np.flatnonzero(masks[i])
-            return fit_model(estimator, rows[drawn], y[drawn], classes, int(seeds[i]), indicators, features)
+            own = seeded(estimator, int(seeds[i]), overwrite=True)  # copies with one seed would be too alike
+            return fit_model(own, training.part(drawn), int(seeds[i]), indicators, features)
 
         return Joined(in_threads(member, range(len(seeds)), self.n_jobs, self._progress("Training")))
 

@@ -6,7 +6,7 @@ from comite.core.arrays import Array, Floats
 from comite.core.base import check_count
 from comite.core.seeds import RandomState
 from comite.core.training import TrainingSet
-from comite.pools.pool import Pool
+from comite.pools.pool import Pool, row_weights
 from comite.trees.c45 import C45Classifier
 from comite.trees.columns import sort_columns
 from comite.trees.forest import Forest
@@ -41,16 +41,17 @@ class AdaBoost(Pool):
         rules = (self.estimator or C45Classifier()).rules()
         rows, y, classes = training[:3]
         columns = sort_columns(rows.values, rows.n_categories, y, len(classes))
-        weights = np.ones(len(y))
+        weights = row_weights(training)
+        total = weights.sum()
         trees: list[Forest] = []
         odds = []
         for _ in range(rounds):
             tree = train(columns, weights[None], rules)
             wrong = tree.votes(rows)[:, 0] != y
-            error = weights[wrong].sum() / len(y)
+            error = weights[wrong].sum() / total
             if not 0 < error < 0.5 - 1e-9:
                 break
             trees.append(tree)
             odds.append((1 - error) / error)
-            weights = weights / np.where(wrong, 2 * error, 2 * (1 - error))  # they still sum to the rows
+            weights = weights / np.where(wrong, 2 * error, 2 * (1 - error))  # their sum stays the same
         return (Forest.join(trees), np.log(odds)) if trees else (tree, np.ones(1))

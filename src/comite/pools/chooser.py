@@ -1,10 +1,8 @@
 """The base of selectors and pruners, which choose among the members of a `pool`."""
 
-from copy import copy
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import clone
 
 from comite.core.arrays import Array
 from comite.core.base import Committee, check_count
@@ -14,7 +12,7 @@ from comite.core.seeds import RandomState, spawn
 from comite.core.training import TrainingSet
 from comite.pools.bagging import Bagging
 from comite.pools.fitted import adopt, all_classes, is_fitted
-from comite.pools.models import fit_model, seeded, view_for
+from comite.pools.models import fit_model, for_fit, seeded, view_for
 from comite.pools.pool import Pool
 
 
@@ -27,10 +25,17 @@ class Chooser(Committee):
     verbose: bool
 
     def __sklearn_clone__(self) -> Self:
-        """A fitted pool stays fitted, so that a grid search can try other parameters on it."""
-        if not is_fitted(self.pool):
-            return super().__sklearn_clone__()
-        return clone(copy(self).set_params(pool=None)).set_params(pool=self.pool)
+        """Cross-validation clones. It must neither untrain a pool, nor unawares test it on its own rows."""
+        copy = super().__sklearn_clone__()
+        listed = isinstance(self.pool, list | tuple)
+        pairs = zip(self.pool, copy.pool, strict=True) if listed else [(self.pool, copy.pool)]
+        if any(is_fitted(own) and not is_fitted(cloned) for own, cloned in pairs):
+            raise ValueError(
+                "A fitted pool cannot be cloned: cross-validation could test it on rows that it has seen. "
+                "Pass an unfitted pool or, if it never saw these rows, wrap it (or each model of a list) in "
+                "sklearn.frozen.FrozenEstimator."
+            )
+        return copy
 
     def _adopt(self, training: TrainingSet) -> tuple[Members, TrainingSet]:
         """The fitted pool's members. Widens `classes_` to those that they know."""
@@ -56,18 +61,18 @@ def build_members(pool: Any, training: TrainingSet, seed: int, group: int = 0, n
     if isinstance(pool, Pool):
         seeds = np.array_split(member_seeds(pool, seed), n_groups)[group]
         return pool.build(training, seeds) if len(seeds) else Joined([])
-    rows, y, classes = training[:3]
-    indicators = Indicators.learn(rows)
+    indicators = Indicators.learn(training.rows)
     if isinstance(pool, list | tuple):
         return Joined(
             [
-                fit_model(model, *training[:3], seed + group + n_groups * i, indicators)
+                fit_model(model, training, seed + group + n_groups * i, indicators)
                 for i, model in enumerate(pool)
             ]
         )
     if not hasattr(pool, "fit"):
         raise ValueError(f"pool must be an ensemble or a list of classifiers, not {pool!r}.")
-    ensemble, view = seeded(pool, seed + group), view_for(pool, indicators)
+    ensemble, view = seeded(pool, seed + group), view_for(pool, indicators, None, training.rows.is_sparse)
     if getattr(ensemble, "n_estimators", None):
         ensemble.set_params(n_estimators=-(-ensemble.n_estimators // n_groups))
-    return adopt(ensemble.fit(view(rows), classes[y]), classes, view)
+    (rows, y, classes, *_), arguments = for_fit(ensemble, training, seed + group)
+    return adopt(ensemble.fit(view(rows), classes[y], **arguments), classes, view)

@@ -35,6 +35,12 @@ class FoldRotation(NamedTuple):
         pairs = training.folds(self.n_folds, self.folds_seed)
         return pairs if self.train_on == "rest" or training.times is not None else [(b, a) for a, b in pairs]
 
+    def can_split(self, training: TrainingSet) -> bool:
+        try:
+            return bool(self.splits(training))
+        except ValueError:
+            return False
+
     def validation(self, training: TrainingSet) -> list[Ints]:
         return [validation for _, validation in self.splits(training)]
 

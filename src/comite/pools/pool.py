@@ -10,7 +10,7 @@ from comite.core.base import Committee, check_choice, check_count
 from comite.core.members import Members
 from comite.core.seeds import RandomState, spawn
 from comite.core.threads import in_threads
-from comite.core.training import TrainingSet
+from comite.core.training import TrainingSet, as_copies
 from comite.core.vote import FUSIONS
 from comite.trees.columns import sort_columns
 from comite.trees.forest import Forest
@@ -50,11 +50,12 @@ class Pool(Committee):
         """Trees that share one sorting of the columns. `sample` weighs the rows for a batch of seeds."""
         rows, y, classes = training[:3]
         columns = sort_columns(rows.values, rows.n_categories, y, len(classes))
+        weights = row_weights(training)
         size = min(2**21 // len(y), -(-len(seeds) // effective_n_jobs(self.n_jobs)))
 
         def batch(block: slice) -> Forest:
             own = None if masks is None else masks[block]
-            return train(columns, sample(seeds[block], len(y)), rules, seeds[block], own)
+            return train(columns, sample(seeds[block], len(y)) * weights, rules, seeds[block], own)
 
         return Forest.join(
             in_threads(batch, blocks(len(seeds), size), self.n_jobs, self._progress("Training"))
@@ -64,3 +65,8 @@ class Pool(Committee):
 def every_row(seeds: Array, n_rows: int) -> Floats:
     """The sample of members that see all the rows."""
     return np.ones((len(seeds), n_rows))
+
+
+def row_weights(training: TrainingSet) -> Floats:
+    """How many copies of itself each row counts as in a tree."""
+    return np.ones(len(training.y)) if training.weights is None else as_copies(training.weights)

@@ -11,7 +11,7 @@ from comite.core.scaling import Indicators
 from comite.core.seeds import RandomState
 from comite.core.threads import in_threads
 from comite.core.training import TrainingSet
-from comite.pools.pool import Pool
+from comite.pools.pool import Pool, row_weights
 from comite.trees.columns import sort_columns
 from comite.trees.forest import Forest
 from comite.trees.splits import Rules
@@ -114,6 +114,6 @@ class RotationForest(Pool):
         points = indicators(training.rows)
 
         def member(seed: int) -> RotatedTree:
-            return RotatedTree.grow(points, training, np.ones(len(points)), Rules(), seed)
+            return RotatedTree.grow(points, training, row_weights(training), Rules(), seed)
 
         return RotatedTrees(in_threads(member, seeds, self.n_jobs, self._progress("Training")), indicators)

@@ -39,27 +39,41 @@ class Contributions(Protocol):
 
 
 def contributions(
-    measure: Measure, votes: Ints, y: Ints, n_classes: int, counted: Bools | None = None
+    measure: Measure,
+    votes: Ints,
+    y: Ints,
+    n_classes: int,
+    counted: Bools | None = None,
+    weights: Floats | None = None,
 ) -> Contributions:
     """`votes` is rows by members. `counted`, of the same shape, keeps only some votes: those out of bag."""
+    weights = None if weights is None else _whole(weights)
     if measure is cg:
-        return Pairs(votes != y[:, None], counted)
-    return RowByRow(measure, votes, y, n_classes, counted)
+        return Pairs(votes != y[:, None], counted, weights)
+    return RowByRow(measure, votes, y, n_classes, counted, np.ones(len(y)) if weights is None else weights)
+
+
+def _whole(weights: Floats) -> Floats:
+    """In the same proportions, summing to about 2**36, so that sums are exact and rounding decides no tie."""
+    return np.ldexp(weights, 36 - np.frexp(weights.sum())[1]).round()
 
 
 class RowByRow:
     """Any measure. A vote that is not counted goes to one more class, which scores nothing."""
 
-    def __init__(self, measure: Measure, votes: Ints, y: Ints, n_classes: int, counted: Bools | None) -> None:
+    def __init__(
+        self, measure: Measure, votes: Ints, y: Ints, n_classes: int, counted: Bools | None, weights: Floats
+    ) -> None:
         self.measure, self.n_classes = measure, n_classes
         self.n_rows = np.ones(votes.shape[1])
         if counted is not None:
-            votes, self.n_rows = np.where(counted, votes, n_classes), np.maximum(counted.sum(axis=0), 1.0)
-        self.accuracies = (votes == y[:, None]).sum(axis=0) / self.n_rows
+            votes = np.where(counted, votes, n_classes)
+            self.n_rows = np.maximum(np.einsum("r,rm->m", weights, counted), 1.0)
+        self.accuracies = np.einsum("r,rm->m", weights, votes == y[:, None]) / self.n_rows
         if counted is None:  # where the pool is unanimous, every member earns the same
             kept = disputed(np.ascontiguousarray(votes, np.int32))
-            votes, y = votes[kept], y[kept]
-        self.answers, self.y = np.ascontiguousarray(votes.T, np.int32), y
+            votes, y, weights = votes[kept], y[kept], weights[kept]
+        self.answers, self.y, self.weights = np.ascontiguousarray(votes.T, np.int32), y, weights
 
     def to(self, chosen: Ints) -> Scores:
         rows = np.arange(len(self.y), dtype=np.int32)
@@ -75,7 +89,7 @@ class RowByRow:
             scores = np.asarray(self.measure(v[:, :-1], self.y[rows]))
             if scores.shape != table[:, :-1].shape or not np.isfinite(scores).all():
                 raise ValueError("A measure must give finite numbers, rows by classes.")
-            table[:, :-1] = scores
+            table[:, :-1] = scores * self.weights[rows, None]
         return Scores(table, entries, self.answers, self.n_rows)
 
 
@@ -119,10 +133,10 @@ class Pairs:
     shares of the rows that both members never saw, held as whole numbers.
     """
 
-    def __init__(self, wrong: Bools, counted: Bools | None) -> None:
-        faults = _both(wrong if counted is None else wrong & counted)
+    def __init__(self, wrong: Bools, counted: Bools | None, weights: Floats | None = None) -> None:
+        faults = _both(wrong if counted is None else wrong & counted, weights)
         if counted is not None:
-            faults = (faults / np.maximum(_both(counted), 1) * 2**30).round()
+            faults = (faults / np.maximum(_both(counted, weights), 1) * 2**30).round()
         errors = faults.diagonal()
         self.accuracies, self.rescues = -errors, errors[:, None] - faults
         self._answers = np.arange(len(errors), dtype=np.int32)[:, None]
@@ -135,14 +149,14 @@ class Pairs:
         return Scores(_sums_of_others(self.rescues, chosen), self._answers, self._answers, self._ones)
 
 
-def _both(marks: Bools) -> Floats:
+def _both(marks: Bools, weights: Floats | None) -> Floats:
     """Members by members: the rows that both have marked. Single precision is exact within a block."""
     both = np.zeros((marks.shape[1], marks.shape[1]))
     for block in blocks(len(marks), 4096):
-        part = marks[block]
-        numbers = part[part.any(axis=1)].astype(np.float32)
+        marked = marks[block].any(axis=1)
+        numbers = marks[block][marked].astype(np.float32)
         with one_blas_thread:
-            both += numbers.T @ numbers
+            both += (numbers.T if weights is None else numbers.T * weights[block][marked]) @ numbers
     return both
 
 

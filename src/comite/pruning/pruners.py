@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from comite.core.arrays import Bools, Ints
+from comite.core.arrays import Bools, Floats, Ints
 from comite.core.base import check_choice, check_count, check_share
 from comite.core.members import Members
 from comite.core.parameters import Parameters
@@ -30,6 +30,7 @@ class Evidence(NamedTuple):
     y: Ints
     n_classes: int
     counted: Bools | None = None  # rows by members, if only the votes out of bag count
+    weights: Floats | None = None  # of the rows
 
 
 class Pruner(Chooser, Parameters):
@@ -62,7 +63,9 @@ class Pruner(Chooser, Parameters):
             raise ValueError("validation_size is the size of a hold-out. Set pruning_rows='hold-out' too.")
         if is_fitted(self.pool):
             members, training = self._adopt(training)
-            evidence = Evidence(members.votes(training.rows), training.y, len(self.classes_))
+            evidence = Evidence(
+                members.votes(training.rows), training.y, len(self.classes_), None, training.weights
+            )
         else:
             seeds = self.seeds()
             members = self.build(training, seeds)
@@ -77,22 +80,30 @@ class Pruner(Chooser, Parameters):
         seed = int(given if isinstance(given, int | np.integer) else spawn(given, 1)[0])
         return [seed, seed + 1]
 
+    def holds_out(self, training: TrainingSet) -> bool:
+        """Whether `build` keeps rows from the pool. A member has seen some of any group and of any period."""
+        return self.pruning_rows == "hold-out" or (
+            self.pruning_rows == "out-of-bag" and not training.is_exchangeable
+        )
+
     def build(self, training: TrainingSet, seeds: Sequence[int]) -> Members:
-        if self.pruning_rows == "hold-out":
+        if self.holds_out(training):
             training = training.part(self._hold_out(training, seeds[1])[0])
         return build_members(self._unfitted(200), training, seeds[0])
 
     def evidence(self, members: Members, training: TrainingSet, seeds: Sequence[int]) -> Evidence:
         """What the members of `build` say about the pruning rows."""
         counted = None
-        if self.pruning_rows == "hold-out":
+        if self.holds_out(training):
             training = training.part(self._hold_out(training, seeds[1])[1])
         elif self.pruning_rows == "out-of-bag":
             pool = self._unfitted(200)
             if not isinstance(pool, Pool):
                 raise ValueError("Out-of-bag pruning rows need a pool of comite's: Bagging or RandomForest.")
             counted = pool.out_of_bag(member_seeds(pool, seeds[0]), len(training.y))
-        return Evidence(members.votes(training.rows), training.y, len(training.classes), counted)
+        return Evidence(
+            members.votes(training.rows), training.y, len(training.classes), counted, training.weights
+        )
 
     def _hold_out(self, training: TrainingSet, seed: int) -> tuple[Ints, Ints]:
         if self.validation_size is not None:

@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from comite.core.arrays import Array, Bools, Floats, Ints
+from comite.core.arrays import Array, Floats, Ints
 from comite.core.kernels import kernel
 from comite.selection.region import Region
 
 Competence = Callable[[Region], Floats]
 
 _MCB_SIMILARITY = 0.7
+_NEAREST = 1e-20  # in MLA, the least d²: a coincident neighbour must not silence those of other classes
 
 
 def margin(region: Region) -> Floats:
@@ -54,22 +55,23 @@ def _signed_mean(
 
 def n_hits(region: Region) -> Floats:
     """KNORA-U's: the number of neighbours that a member gets right."""
-    return _sum_over_neighbours(region.neighbours, np.ones(region.neighbours.shape), region.group.hits)
+    return sum_over_neighbours(region.neighbours, region.weights, region.group.hits)
 
 
 def weighted_hits(region: Region) -> Floats:
     """KNORA-U-W's: the same, each weighing `1/d`."""
-    return _sum_over_neighbours(region.neighbours, region.inverse_distances, region.group.hits)
+    return sum_over_neighbours(region.neighbours, region.inverse_distances, region.group.hits)
 
 
 @kernel
-def _sum_over_neighbours(neighbours: Ints, weights: Floats, hits: Bools) -> Floats:
-    sums = np.zeros((len(neighbours), hits.shape[1]))
+def sum_over_neighbours(neighbours: Ints, weights: Floats, values: Array) -> Floats:
+    """Queries by members: the weighted sum of `values`, which is validation rows by members."""
+    sums = np.zeros((len(neighbours), values.shape[1]))
     for q in range(len(neighbours)):
         for i in range(neighbours.shape[1]):
             row, weight = np.uint64(neighbours[q, i]), weights[q, i]
-            for m in range(hits.shape[1]):
-                sums[q, m] += weight * hits[row, m]
+            for m in range(values.shape[1]):
+                sums[q, m] += weight * values[row, m]
     return sums
 
 
@@ -89,7 +91,10 @@ def ola(region: Region) -> Floats:
 
 def lca(region: Region) -> Floats:
     """Accuracy on the neighbours that a member labels as it does the query; 0 if there are none."""
-    return _mean(region.hits, region.alike)
+    return _mean(
+        region.hits,
+        region.alike if region.group.weights is None else region.alike * region.weights[:, :, None],
+    )
 
 
 def a_priori(region: Region) -> Floats:
@@ -102,12 +107,19 @@ def a_posteriori(region: Region) -> Floats:
     return _mean(region.supports, region.inverse_distances[:, :, None] * region.alike)
 
 
+def mla(region: Region) -> Floats:
+    """Accuracy, with `1/d` weights, on the neighbours whose true class is a member's answer; 0 if none."""
+    weights = region.weights / np.sqrt(np.maximum(region.squares, _NEAREST))
+    return _mean(region.hits, weights[:, :, None] * (region.truth[:, :, None] == region.answers[:, None, :]))
+
+
 def mcb(region: Region) -> Floats:
     """OLA on the neighbours that most members label as they do the query; on all, if there are none."""
     similar = np.count_nonzero(region.alike, axis=2) > _MCB_SIMILARITY * region.answers.shape[1] + 1e-9
     similar |= ~similar.any(axis=1, keepdims=True)
-    weights = similar / similar.sum(axis=1, keepdims=True)
-    return _sum_over_neighbours(region.neighbours, weights, region.group.hits)
+    weights = similar * region.weights
+    weights /= weights.sum(axis=1, keepdims=True)
+    return sum_over_neighbours(region.neighbours, weights, region.group.hits)
 
 
 def above_chance(region: Region) -> Floats:

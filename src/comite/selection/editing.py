@@ -4,23 +4,29 @@ from collections.abc import Callable
 
 import numpy as np
 
-from comite.core.arrays import Floats, Ints
+from comite.core.arrays import Floats, Ints, Matrix
 from comite.core.vote import Ballot, answer
-from comite.selection.neighbours import Index
+from comite.selection.nearest import Relations, Search
 
 _JUDGES = 3
 _LONGEST = 1e12  # for a row that another class shares: last in line, but finite
 
 
-def wilson_editing(index: Index, y: Ints, n_classes: int) -> Ints:
-    """The rows that their three nearest classify correctly, the nearest deciding a tie; all, if none."""
-    found, squares = index.nearest(index.points, _JUDGES, np.arange(len(y)))
-    verdicts = answer(Ballot(y[found], np.ones(found.shape), -squares), n_classes).argmax(axis=1)
-    kept = np.flatnonzero(verdicts == y)
+def wilson_editing(index: Search, points: Matrix, y: Ints, n_classes: int, apart: Relations | None) -> Ints:
+    """The rows that their three nearest classify correctly, the nearest deciding a tie; all, if none.
+
+    A row that no other may judge is kept.
+    """
+    found, squares = index.nearest(points, _JUDGES, apart)
+    judges = np.isfinite(squares)
+    alone = ~judges[:, 0]
+    judges[alone] = True
+    verdicts = answer(Ballot(y[found], judges.astype(np.float64), -squares), n_classes).argmax(axis=1)
+    kept = np.flatnonzero((verdicts == y) | alone)
     return kept if len(kept) else np.arange(len(y))
 
 
-def adaptive_stretch(points: Floats, y: Ints, index: Callable[[Floats], Index]) -> Floats:
+def adaptive_stretch(points: Matrix, y: Ints, index: Callable[[Matrix], Search]) -> Floats:
     """One over each row's squared distance to the nearest row of another class."""
     squares = np.ones(len(y))
     for own in (y == label for label in np.unique(y)):

@@ -4,6 +4,7 @@ import numpy as np
 
 from comite.core.arrays import Floats, blocks
 from comite.core.vote import disputed
+from comite.selection.competences import ola
 from comite.selection.groups import Group, Space
 from comite.selection.region import Region
 
@@ -24,9 +25,10 @@ def meta_competence(region: Region) -> Floats:
 def _meta_features(region: Region) -> Floats:
     """Queries by features by members: hits, supports, local accuracy, hits on like outputs, confidence."""
     group = region.group
-    profiles, _ = group.nearest(region.queries, _PROFILES, Space("outputs"), region.own)
+    profiles, squares = group.nearest(region.queries, _PROFILES, Space("outputs"), region.own)
+    profiles = np.where(np.isfinite(squares), profiles, profiles[:, :1])  # where few rows may judge a query
     confidence = group.members.probabilities(region.queries).max(axis=2)[:, None]
-    accuracy = region.hits.mean(axis=1, keepdims=True)
+    accuracy = ola(region)[:, None]
     return np.concatenate([region.hits, region.supports, accuracy, group.hits[profiles], confidence], axis=1)
 
 
@@ -34,12 +36,20 @@ def _learn(group: Group, k: int, space: Space) -> tuple[Floats | None, float]:
     """Multinomial naive Bayes as log odds, from the rows on which the members disagree."""
     rows = np.flatnonzero(disputed(group.votes))
     rows = rows[:: 1 + len(rows) // _MOST_ROWS]
-    hits = group.hits[rows]
-    if len(group.y) <= max(k, _PROFILES) or hits.all() or not hits.any():
-        return None, 0.0  # too little to learn from: everybody is competent
-    right, wrong = np.ones((2, 2 * k + _PROFILES + 2))
+    if len(group.y) <= max(k, _PROFILES):
+        return None, 0.0
+    weights = np.ones(len(group.y)) if group.weights is None else group.weights / group.weights.mean()
+    sums, totals = np.ones((2, 2 * k + _PROFILES + 2)), np.zeros(2)  # where a member is right, and wrong
     for part in blocks(len(rows), 256):
-        features = _meta_features(Region.within(group, rows[part], k, space))
-        right += (features * hits[part, None]).sum(axis=(0, 2))
-        wrong += (features * ~hits[part, None]).sum(axis=(0, 2))
-    return np.log(right / right.sum()) - np.log(wrong / wrong.sum()), np.log(hits.sum() / (~hits).sum())
+        region = Region.within(group, rows[part], k, space)
+        if len(region.answers) == 0:
+            continue
+        features, hits = _meta_features(region), group.hits[region.own]
+        for side, cases in enumerate([hits, ~hits]):
+            counts = cases * weights[region.own][:, None]
+            sums[side] += (features * counts[:, None]).sum(axis=(0, 2))
+            totals[side] += counts.sum()
+    if not totals.all():
+        return None, 0.0  # too little to learn from: everybody is competent
+    right, wrong = sums
+    return np.log(right / right.sum()) - np.log(wrong / wrong.sum()), np.log(totals[0] / totals[1])

@@ -9,6 +9,7 @@ import numpy as np
 from comite.core.arrays import Array, Floats, Ints, blocks
 from comite.core.kernels import helper, inline, kernel
 from comite.core.threads import one_blas_thread
+from comite.selection.nearest import Relations, insert, is_barred, start_search
 
 _LANES = 64
 _QUERIES, _ROWS = 128, 24 * _LANES  # a block of bounds fits in the processor's second cache
@@ -55,20 +56,18 @@ class Index:
         columns[-1, size:] = _NEVER
         return columns
 
-    def nearest(self, queries: Floats, k: int, own: Ints | None = None) -> tuple[Ints, Floats]:
-        """Queries by `k`: the nearest rows and their squared distances. A tie goes to the earlier row.
-
-        `own` gives each query a row to leave out. If there are fewer than `k` rows, all are used.
-        """
-        k = min(k, max(len(self) - (own is not None), 1))
-        own = np.full(len(queries), -1) if own is None or len(self) == 1 else own.astype(np.int64)
-        found, squares = np.zeros((len(queries), k), np.int64), np.full((len(queries), k), np.inf)
-        space = self.points, self.widths, self.stretch, self.manhattan
+    def nearest(self, queries: Floats, k: int, apart: Relations | None = None) -> tuple[Ints, Floats]:
+        """Queries by `k`: the nearest rows and their squared distances. If there are fewer, all are used."""
+        apart, found, squares = start_search(len(self), len(queries), k, apart)
+        space = self.points, self.widths, self.stretch, self.manhattan, apart.rows
         embedded = _embed(queries, self.centre, self.widths)
         buffer = np.empty(min(len(queries), _QUERIES) * self.blocks[0].shape[1], np.float32)
         with one_blas_thread:
             for part in blocks(len(queries), _QUERIES):
-                asked, size = (queries[part], own[part], found[part], squares[part]), part.stop - part.start
+                asked, size = (
+                    (queries[part], apart.queries[part], found[part], squares[part]),
+                    part.stop - part.start,
+                )
                 for i, columns in enumerate(self.blocks):
                     bounds = buffer[: size * columns.shape[1]].reshape(size, -1)
                     _search(np.matmul(embedded[part], columns, out=bounds), i * _ROWS, space, *asked)
@@ -98,7 +97,7 @@ def _embed(points: Floats, centre: Floats, widths: Ints) -> Array:
     return embedded
 
 
-SearchArrays = tuple[Floats, Ints, Floats, bool]
+SearchArrays = tuple[Floats, Ints, Floats, bool, Ints]
 
 
 @kernel
@@ -151,12 +150,12 @@ def _visit(
     offset: int,
     space: SearchArrays,
     query: Floats,
-    own: int,
+    own: Ints,
     found: Ints,
     squares: Floats,
 ) -> None:
     """Measure the rows whose bound is in `(low, high]` and could beat the farthest one found."""
-    points, widths, stretch, manhattan = space
+    points, widths, stretch, manhattan, relations = space
     last = len(found) - 1
     limit = min(high, squares[last])
     for lane in range(_LANES):
@@ -164,17 +163,10 @@ def _visit(
             continue
         for i in range(lane, min(len(bounds), len(points) - offset), _LANES):
             bound, row = bounds[np.uint64(i)], offset + i
-            if bound > limit or bound <= low or row == own:
+            if bound > limit or bound <= low or is_barred(relations, row, own):
                 continue
-            square = _at_fixed_precision(_square(query, points[row], widths, manhattan) * stretch[row])
-            at = last + 1
-            while at and (square < squares[at - 1] or (square == squares[at - 1] and row < found[at - 1])):
-                at -= 1
-                if at < last:
-                    found[at + 1], squares[at + 1] = found[at], squares[at]
-            if at <= last:
-                found[at], squares[at] = row, square
-                limit = min(high, squares[last])
+            insert(row, _square(query, points[row], widths, manhattan) * stretch[row], found, squares)
+            limit = min(high, squares[last])
 
 
 @inline
@@ -184,9 +176,3 @@ def _square(a: Floats, b: Floats, widths: Ints, manhattan: bool) -> float:
         gap = np.float64(a[f] != b[f]) if widths[f] else abs(a[f] - b[f])
         total += gap if manhattan else gap * gap
     return total * total if manhattan else total
-
-
-@inline
-def _at_fixed_precision(square: float) -> float:
-    """Rounded to 28 bits, so that distances that are equal in one set of units are equal in any."""
-    return np.int64((np.float64(square).view(np.int64) + 2**23) & -(2**24)).view(np.float64)

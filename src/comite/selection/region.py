@@ -31,9 +31,13 @@ class Region:
 
     @classmethod
     def within(cls, group: Group, own: Ints, k: int, space: Space) -> "Region":
-        """Validation rows as queries, each left out of its own neighbours."""
+        """Validation rows as queries: those of `own` that have enough rows which may judge them."""
         queries = group.rows[own]
-        return cls(group, space, queries, group.votes[own], *group.nearest(queries, k, space, own), own)
+        neighbours, squares = group.nearest(queries, k, space, own)
+        if not (full := np.isfinite(squares[:, -1])).all():
+            own, neighbours, squares = own[full], neighbours[full], squares[full]
+            queries = group.rows[own]
+        return cls(group, space, queries, group.votes[own], neighbours, squares, own)
 
     def narrowed(self, k: int) -> "Region":
         if k >= self.neighbours.shape[1]:
@@ -71,12 +75,24 @@ class Region:
         return self.group.margins[self.neighbours]
 
     @cached_property
+    def weights(self) -> Floats:
+        """Queries by neighbours: their sample weights, with a mean of one for each query."""
+        if self.group.weights is None:
+            return np.ones(self.neighbours.shape)
+        weights = self.group.weights[self.neighbours]
+        return weights / weights.mean(axis=1, keepdims=True)
+
+    @cached_property
     def closeness(self) -> Floats:
-        """Queries by neighbours: `exp(-d²)` relative to the nearest one's, so that it cannot underflow."""
-        return np.exp(np.maximum(self.squares[:, :1] - self.squares, -700.0))
+        """Queries by neighbours: `weights` times `exp(-d²)`, relative to the nearest lest it underflow."""
+        return self._weighted(np.exp(np.maximum(self.squares[:, :1] - self.squares, -700.0)))
 
     @cached_property
     def inverse_distances(self) -> Floats:
-        """Queries by neighbours: `1/d`. Neighbours at distance zero take all the weight."""
+        """Queries by neighbours: `weights` over `d`. Neighbours at distance zero take all the weight."""
         zero = self.squares == 0
-        return np.where(zero[:, :1], zero * COINCIDENT, 1 / np.sqrt(np.where(zero, 1.0, self.squares)))
+        inverses = 1 / np.sqrt(np.where(zero, 1.0, self.squares))
+        return self._weighted(np.where(zero[:, :1], zero * COINCIDENT, inverses))
+
+    def _weighted(self, values: Floats) -> Floats:
+        return values if self.group.weights is None else values * self.weights

@@ -7,22 +7,23 @@ from typing import Any
 import numpy as np
 
 from comite.core.arrays import Floats, Ints
-from comite.core.base import Explanation, check_choice, check_count
+from comite.core.base import Explanation, check_choice, check_count, check_flag
 from comite.core.members import Joined, Members
 from comite.core.parameters import Parameters
 from comite.core.rows import Rows
 from comite.core.scaling import UnitScale
 from comite.core.seeds import RandomState
-from comite.core.splits import stratified_folds
 from comite.core.training import TrainingSet
 from comite.core.vote import FUSIONS, disputed
 from comite.pools.chooser import Chooser
 from comite.pools.fitted import is_fitted
 from comite.pools.fold_rotation import FoldRotation
+from comite.pools.rotation import RotatedTrees
 from comite.selection.groups import METRICS, Group, Space
 from comite.selection.region import Region
 from comite.selection.rules import Rule
 from comite.selection.tuning import Trial, best_ks, leave_one_out, share_of
+from comite.trees.forest import Forest
 
 _INNER_FOLDS = 10
 
@@ -43,6 +44,7 @@ class Selector(Chooser, Parameters):
     validation_size : a share of the rows to hold out for one group of all the members, in place of folds.
     fusion : "vote", or the "mean", "product", "max" or "median" of the chosen members' probabilities.
     metric : "euclidean" or "manhattan" on features scaled to [0, 1], or "outputs" of the members.
+    frienemy : choose only among the members that are right on two neighbours of different classes, if any.
     tuning : "leave-one-out" on the validation rows, or an inner 10-fold "cross-validation".
     max_queries : the most rows that tuning takes as queries.
 
@@ -59,6 +61,7 @@ class Selector(Chooser, Parameters):
     validation_size: float | None = None
     fusion: str = "vote"
     metric: str = "euclidean"
+    frienemy: bool = False
     tuning: str = "leave-one-out"
     max_queries: int = 5000
     random_state: RandomState = None
@@ -70,13 +73,17 @@ class Selector(Chooser, Parameters):
         raise NotImplementedError
 
     def space(self) -> Space:
-        return Space(check_choice("metric", self.metric, METRICS))
+        return Space(
+            check_choice("metric", self.metric, METRICS), frienemy=check_flag("frienemy", self.frienemy)
+        )
 
     def explain(self, X: Any) -> Explanation:
         rows = self._encode(X)
         regions = regions_of(self.groups_, rows, self.k_, self.space())
         votes, weights, competences = self.rule().judge(regions)
         neighbours = np.hstack([region.group.index[region.neighbours] for region in regions])
+        if hasattr(self, "counted_rows_"):
+            neighbours = self.counted_rows_[neighbours]
         distances = np.sqrt(np.hstack([region.squares for region in regions]))
         return Explanation(self.classes_[votes], weights, competences, neighbours, distances)
 
@@ -87,6 +94,8 @@ class Selector(Chooser, Parameters):
         rule, space, ks = self.rule(), self.space(), self.candidates()
         if rule.fusion != self.fusion:
             raise ValueError(f"{type(self).__name__}.rule ignores fusion. Give its Rule fusion=self.fusion.")
+        if space.frienemy != self.frienemy:
+            raise ValueError(f"{type(self).__name__}.space ignores frienemy. Build on super().space().")
         rotation = FoldRotation.seeded(self.n_folds, self.train_on, self.random_state, self.validation_size)
         if is_fitted(self.pool):
             members, training = self._adopt(training)
@@ -116,16 +125,17 @@ class Selector(Chooser, Parameters):
         if self.tuning == "leave-one-out" or len(training.y) < 2 * self.n_folds:
             yield from leave_one_out(groups, k, space, most, rotation.tuning_seed)
             return
-        folds = stratified_folds(training.y, _INNER_FOLDS, rotation.tuning_seed)
-        for fold in np.unique(folds):
-            inner = training.part(np.flatnonzero(folds != fold))
+        for taught, asked in training.folds(_INNER_FOLDS, rotation.tuning_seed):
+            inner = training.part(taught)
             if is_fitted(self.pool):
                 inner_groups = make_groups([groups[0].members], [np.arange(len(inner.y))], inner)
-            else:
+            elif rotation.can_split(inner):
                 inner_groups = self._rotate(rotation, inner)
-            asked = np.random.default_rng(rotation.tuning_seed).permutation(np.flatnonzero(folds == fold))
-            asked = asked[: share_of(most, _INNER_FOLDS)]
-            yield regions_of(inner_groups, training.rows[asked], k, space), training.y[asked]
+            else:
+                continue
+            asked = np.random.default_rng(rotation.tuning_seed).permutation(asked)
+            queries = training.part(asked[: share_of(most, _INNER_FOLDS)])
+            yield Trial(regions_of(inner_groups, queries.rows, k, space), queries.y, queries.weights)
 
     def _probabilities(self, rows: Rows) -> Floats:
         answers = [group.members.votes(rows) for group in self.groups_]
@@ -151,8 +161,11 @@ def make_groups(members: Sequence[Members], validation: Sequence[Ints], training
     scale, groups = UnitScale.learn(rows), []
     for own, index in zip(members, validation, strict=True):
         if len(own):
-            held = rows.copy_of(index)
-            groups.append(Group(own, held, y[index], own.votes(held), index, scale, len(classes)))
+            held = rows.copy_of(index, as_given=not isinstance(own, Forest | RotatedTrees))
+            by_row = [
+                None if each is None else each[index] for each in (training.weights, *training.binding())
+            ]
+            groups.append(Group(own, held, y[index], own.votes(held), index, scale, len(classes), *by_row))
     return groups
 
 

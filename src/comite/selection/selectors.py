@@ -64,6 +64,20 @@ class APosteriori(Selector):
         return Rule(competences.a_posteriori, None, True, self.fusion)
 
 
+class MLA(Selector):
+    """As `OLA`, with `1/d` weights, over the neighbours whose true class is a member's own answer."""
+
+    def rule(self) -> Rule:
+        return Rule(competences.mla, None, True, self.fusion)
+
+
+class Rank(Selector):
+    """The member with the longest run of hits, from the nearest neighbour on; the earliest on a tie."""
+
+    def rule(self) -> Rule:
+        return Rule(competences.streak, None, True, self.fusion)
+
+
 class MCB(Selector):
     """As `OLA`, over the neighbours that more than 70% of the members label as they do the query."""
 

@@ -1,17 +1,21 @@
 """Choose the number of neighbours without any test row."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from comite.core.arrays import Ints, blocks
+from comite.core.arrays import Floats, Ints, blocks
 from comite.core.vote import disputed
 from comite.selection.groups import Group, Space
 from comite.selection.region import Region
 from comite.selection.rules import Rule
 
-Trial = tuple[Sequence[Region], Ints]
-"""Regions at the largest `k`, and the true classes of their queries."""
+
+class Trial(NamedTuple):
+    regions: Sequence[Region]  # at the largest `k`
+    y: Ints  # of their queries
+    weights: Floats | None = None
 
 
 def share_of(k: int, n_groups: int) -> int:
@@ -31,7 +35,10 @@ def leave_one_out(
             own = np.sort(generator.choice(own, -(-len(own) * max_queries // total), replace=False))
         own = own[disputed(group.votes[own])]
         for part in blocks(len(own), 2**17 // len(group.members)):
-            yield [Region.within(group, own[part], share_of(k, len(groups)), space)], group.y[own[part]]
+            region = Region.within(group, own[part], share_of(k, len(groups)), space)
+            if len(region.answers):
+                weights = None if group.weights is None else group.weights[region.own]
+                yield Trial([region], group.y[region.own], weights)
 
 
 def best_ks(rules: Sequence[Rule], trials: Iterable[Trial], ks: Sequence[int], n_groups: int) -> list[int]:
@@ -39,12 +46,11 @@ def best_ks(rules: Sequence[Rule], trials: Iterable[Trial], ks: Sequence[int], n
     ks = sorted(ks)
     if len(ks) == 1:
         return ks * len(rules)
-    right = np.zeros((len(rules), len(ks)), int)
-    for regions, truth in trials:
+    right = np.zeros((len(rules), len(ks)))
+    for regions, truth, weights in trials:
         for j, k in enumerate(ks):
             narrowed = [region.narrowed(share_of(k, n_groups)) for region in regions]
             for i, rule in enumerate(rules):
-                right[i, j] += np.count_nonzero(
-                    rule.decide(rule.judge(narrowed), narrowed).argmax(axis=1) == truth
-                )
+                hits = rule.decide(rule.judge(narrowed), narrowed).argmax(axis=1) == truth
+                right[i, j] += np.count_nonzero(hits) if weights is None else weights[hits].sum()
     return [ks[j] for j in right.argmax(axis=1)]
