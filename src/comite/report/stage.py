@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from comite.experiment.answer import answer
 from comite.report import glossary, prose, table
 from comite.report.chapters import Chapter, chapter
 from comite.report.claims import judge_claims
@@ -22,6 +23,7 @@ from comite.report.verdicts import RULES, VERDICTS
 from comite.study import project
 from comite.study.artifacts import read_json, replacing
 from comite.study.params import load_params
+from comite.study.results import read_studies
 
 PAGE = Path("reports/index.html")
 FIGURES, TABLES, PLOTS = (Path("reports", name) for name in ("figures", "tables", "plots"))
@@ -41,7 +43,14 @@ def main(root: Path) -> None:
 
 def _files(root: Path) -> Files:
     params, absent = load_params(root), read_json(root / project.ABSENT)
-    enabled = load_studies(root, params, absent)
+    results = read_studies(root, params)
+    enabled = load_studies(results)
+    answers = {
+        study.name: {base.name: answer(base, study.ranked, study.alpha).summary() for base in study.bases}
+        for study in results
+        if study.ranked and study.bases
+    }
+    yield project.ANSWERS, json.dumps(answers, indent=2) + "\n"
     studies = [study for study in enabled if study.bases]
     chapters, claims = [chapter(study) for study in studies], judge_claims(studies)
     wanted = {base for study in enabled for base in study.settings["folds.bases"]}
