@@ -34,7 +34,7 @@ def lineage(root: Path, study: str, base: str, method: str, records: Reader | No
     for stage in ["methods"] * bool(definition) + [*UPSTREAM]:
         found = records(stage)
         record = (
-            found.get(family) if stage == "methods" else found.get(job_name(study, base)) or found.get(base)
+            found.get("all") if stage == "methods" else found.get(job_name(study, base)) or found.get(base)
         )
         if record is None and stage in ("tune", "pools"):
             continue
@@ -45,6 +45,7 @@ def lineage(root: Path, study: str, base: str, method: str, records: Reader | No
             if stage == "methods":
                 record |= {
                     "inputs": definition["files"],
+                    "outputs": {path: md5 for path, md5 in record["outputs"].items() if path in unexplained},
                     "params": {},
                     "libraries": record["libraries"] | definition["libraries"],
                 }

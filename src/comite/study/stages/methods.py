@@ -21,20 +21,19 @@ from comite.study.sources import origin_of, read_sources
 def jobs(params: Params) -> Iterator[Job]:
     in_use = [pair for study in params.studies() for pair in params.listed(study).items()]
     owners = {name: name for name in (*CATALOGUE, *params.methods)}  # the entry that has each name
-    for family in params.evaluate.families:
-        entries = {
+    families = {
+        family: {
             name: _points(params, name, family, owners) for name in params.methods if (name, family) in in_use
         }
-        files = {Path(path) for points in entries.values() for method in points for path in method.files}
-        defined = {name: [asdict(method) for method in points] for name, points in entries.items()}
-        yield Job(
-            base=family,
-            inputs=sorted(files),
-            params=defined,
-            finish=partial(_write, family, entries, defined),
-        )
-    removed = [family for family in FAMILIES if family not in params.evaluate.families]
-    yield Job(base="(removed)", inputs=[], params={"families": removed}, finish=partial(_delete, removed))
+        for family in params.evaluate.families
+    }
+    methods = [method for entries in families.values() for points in entries.values() for method in points]
+    defined = {
+        family: {name: [asdict(method) for method in points] for name, points in entries.items()}
+        for family, entries in families.items()
+    }
+    files = sorted({Path(path) for method in methods for path in method.files})
+    yield Job(base="all", inputs=files, params=defined, finish=partial(_write, methods, defined))
 
 
 def _points(params: Params, name: str, family: str, owners: dict[str, str]) -> list[Method]:
@@ -68,17 +67,12 @@ def _points(params: Params, name: str, family: str, owners: dict[str, str]) -> l
     return points
 
 
-def _write(family: str, entries: dict[str, list[Method]], defined: dict, _results: Sequence) -> Outputs:
-    if methods := [method for points in entries.values() for method in points]:
+def _write(methods: list[Method], defined: dict[str, dict], _results: Sequence) -> Outputs:
+    if methods:
         from comite.experiment.evaluation import check_definitions
 
         check_definitions(methods, read_sources(Path(), methods))
-    return {project.definitions(family): defined}
-
-
-def _delete(families: list[str], _results: Sequence) -> Outputs:
-    """A family that leaves params.yaml has no stage left to delete its results."""
-    for family in families:
+    for family in set(FAMILIES) - set(defined):  # it has no stage left to delete its results
         shutil.rmtree(project.PREDICTIONS / family, ignore_errors=True)
         project.records(f"evaluate@{family}").unlink(missing_ok=True)
-    return {}
+    return {project.definitions(family): entries for family, entries in defined.items()}
