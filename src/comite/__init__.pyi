@@ -5,6 +5,7 @@ from .core.diversity import disagreement as disagreement
 from .core.diversity import double_fault as double_fault
 from .core.diversity import entropy as entropy
 from .core.diversity import oracle as oracle
+from .experiment.comparison import compare_methods as compare_methods
 from .pools.bagging import Bagging as Bagging
 from .pools.bagging import RandomSubspace as RandomSubspace
 from .pools.boosting import AdaBoost as AdaBoost

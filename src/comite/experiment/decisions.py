@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 
 from comite.core.arrays import Floats, Ints
 from comite.experiment.goals import LIKELIEST, Goal
-from comite.experiment.metrics import METRICS, Outcome
+from comite.experiment.metrics import METRICS, Answered
 
 HeldOut = Callable[[], tuple[Floats, Ints]]
 """Gives a method's probabilities for training rows that it did not learn from, and their classes."""
@@ -57,7 +57,7 @@ def decision_rule(goal: Goal, labels: Ints, calibrated: bool, held_out: HeldOut)
     rules = [DecisionRule(even, positive, float(threshold) - _SLACK) for threshold in np.unique(tried)]
     metric = METRICS[goal.decision].function
     return max(
-        rules, key=lambda rule: metric(Outcome(truth, rule(probabilities), probabilities, positive, even))
+        rules, key=lambda rule: metric(Answered(truth, rule(probabilities), probabilities, positive, even))
     )
 
 

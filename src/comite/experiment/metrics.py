@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from comite.core.arrays import Floats, Ints
 
 
-class Outcome(NamedTuple):
+class Answered(NamedTuple):
     """Some test rows, and one method's answers to them. Classes are positions."""
 
     truth: Ints
@@ -40,7 +40,7 @@ class Metric:
     name: str
     title: str
     description: str
-    function: Callable[[Outcome], float]  # NaN where the rows do not define it
+    function: Callable[[Answered], float]  # NaN where the rows do not define it
     direction: int = 1  # -1 if lower is better
     unit: str = ""  # "%" if readers see it in per cent
     bounds: tuple[float, float] = (0.0, 1.0)
@@ -59,24 +59,24 @@ def _sklearn(name: str, *arguments: Any, **options: Any) -> Any:
         return getattr(metrics, name)(*arguments, **options)
 
 
-def _against_rest(name: str) -> Callable[[Outcome], float]:
-    def mean(o: Outcome) -> float:
+def _against_rest(name: str) -> Callable[[Answered], float]:
+    def mean(o: Answered) -> float:
         values = [_sklearn(name, o.truth == label, o.probabilities[:, label]) for label in o.targets]
         return sum(values) / len(values) if values else nan
 
     return mean
 
 
-def _recalls(o: Outcome) -> Floats:
+def _recalls(o: Answered) -> Floats:
     return _sklearn("recall_score", o.truth, o.predicted, labels=sorted(set(o.truth.tolist())), average=None)
 
 
-def _g_mean(o: Outcome) -> float:
+def _g_mean(o: Answered) -> float:
     recalls = _recalls(o)
     return geometric_mean(recalls) if recalls.all() else 0.0
 
 
-def _if_defined(function: Callable[[Outcome], float]) -> Callable[[Outcome], float]:
+def _if_defined(function: Callable[[Answered], float]) -> Callable[[Answered], float]:
     return lambda o: function(o) if o.targets else nan
 
 

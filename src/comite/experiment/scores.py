@@ -11,7 +11,7 @@ import pandas as pd
 from comite.core.arrays import Array, Floats, Ints
 from comite.core.splits import assign_folds
 from comite.experiment.goals import Goal
-from comite.experiment.metrics import Metric, Outcome
+from comite.experiment.metrics import Metric, Answered
 
 _FEWEST_PARTS, _BLOCKS = 4, 24
 
@@ -69,11 +69,11 @@ class TestRows:
     groups: Ints | None = None
     times: Ints | None = None
 
-    def outcome(self, predictions: Predictions) -> Outcome:
+    def outcome(self, predictions: Predictions) -> Answered:
         probabilities = predictions.probabilities.astype(np.float64)
         probabilities /= probabilities.sum(axis=1, keepdims=True)
         costs = np.array(self.goal.class_costs)
-        return Outcome(self.truth, predictions.predicted, probabilities, self.goal.position, costs)
+        return Answered(self.truth, predictions.predicted, probabilities, self.goal.position, costs)
 
     def score(self, predictions: Predictions, metric: Metric) -> Scores:
         """A repeat's folds are pooled, since a fold may lack a class."""
@@ -89,7 +89,7 @@ class TestRows:
         truth, predicted, probabilities, positive, costs = self.outcome(predictions)
         return np.array(
             [
-                metric.function(Outcome(truth[rows], predicted[rows], probabilities[rows], positive, costs))
+                metric.function(Answered(truth[rows], predicted[rows], probabilities[rows], positive, costs))
                 for rows in sets
             ]
         )

@@ -188,6 +188,7 @@ class Evaluation(Section):
 class Selection(Evaluation):
     fusion: Literal["vote", "mean", "product", "max", "median"] = "vote"
     metric: Literal["euclidean", "manhattan", "outputs"] = "euclidean"
+    frienemy: StrictBool = False
 
 
 class Pruning(Evaluation):
