@@ -12,3 +12,7 @@ AllRows = Annotated[bool | None, Option("--all-rows", help="Every row below the 
 Sheet = Annotated[str | None, Option(help="The workbook's sheet.")]
 Separator = Annotated[str | None, Option(help="The character between cells.")]
 Encoding = Annotated[str | None, Option(help="Such as cp1252, if the one found is wrong.")]
+DateOrder = Annotated[
+    Literal["dmy", "mdy", "ymd"] | None,
+    Option(metavar="ORDER", help="Of dates such as 03/04/24: dmy or mdy."),
+]

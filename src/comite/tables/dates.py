@@ -47,6 +47,8 @@ _IDLE = re.compile(
 )
 _ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?"
 _NUMBERS = re.compile(r"(\d{1,4})([-/.]) ?(\d\d?)(?:\2 ?(\d{4}|\d\d?))?\.?|(\d\d?)[-/](\d{4})")
+_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:[t ]?(\d\d):?(\d\d):?(\d\d)?z?)?")
+_QUARTER = re.compile(r"(\d{4})[- ]?q([1-4])")
 _CENTURY_PIVOT = 40  # the year 39 is 2039, and 40 is 1940
 _SAMPLE = 30
 _MOST = 0.9  # of the cells must be dates, for a column to be one of dates
@@ -71,7 +73,8 @@ def are_numbered_dates(column: pd.Series) -> bool:
         return False
     least, most = column.min(), column.max()
     said = names.words(column.name)
-    if 19e6 < least < most < 21e6 or (said & (names.DATE | names.BIRTH) and 1.9e5 < least < most < 2.1e5):
+    sizes = (1e6, 1e12, 1e10, *[1e4] * bool(said & (names.DATE | names.BIRTH)))
+    if any(19 < least / size < most / size < 21 for size in sizes):
         return bool(_from_numbers(column).count() == column.count())
     if said & {"date", "data", "fecha", "datum", "timestamp", "datetime"} and 3e4 < least < most < 5.5e4:
         return True
@@ -111,12 +114,14 @@ def to_dates(column: pd.Series, order: DateOrder | None = None) -> pd.Series:
 
 def _from_numbers(numbers: pd.Series) -> pd.Series:
     """Each spelling has its own range, so a number is read alike in any batch."""
-    days = numbers.mask(numbers.between(1e5, 1e6), numbers * 100 + 1)
-    days = days.where(days.between(1e7, 1e8) & (days % 1 == 0)).astype("Int64").astype("str")
-    seconds = numbers.mask(numbers > 1e11, numbers / 1e3).where(numbers.between(1e8, 1e14))
+    spelt = numbers.mask(numbers.between(1e5, 1e6), numbers * 100 + 1)
+    for digits in (8, 12):  # 20240131 and 202401311030, to 20240131103000
+        spelt = spelt.mask((spelt / 10 ** (digits - 2)).between(19, 21), spelt * 10 ** (14 - digits))
+    spelt = spelt.where(spelt.between(19e12, 21e12) & (numbers % 1 == 0)).astype("Int64").astype("str")
+    seconds = numbers.where(numbers.between(1e8, 4e9), (numbers / 1e3).where(numbers.between(6e11, 4e12)))
     seconds = seconds.mask(numbers.between(1, 1e5), (numbers - 25569) * 86400)  # as a spreadsheet counts
     counted = pd.to_datetime(seconds.round().astype("Int64"), unit="s").astype(DATES)
-    return pd.to_datetime(days, format="%Y%m%d", errors="coerce").astype(DATES).fillna(counted)
+    return pd.to_datetime(spelt, format="%Y%m%d%H%M%S", errors="coerce").astype(DATES).fillna(counted)
 
 
 def _from_words(text: pd.Series, order: str | None) -> pd.Series:
@@ -154,6 +159,10 @@ def _readings(cell: str) -> Readings:
     if not 5 < len(cell) < 60:
         return {}
     text, clock = names.plain(cell), (0, 0, 0)
+    if compact := _COMPACT.fullmatch(text):
+        text = "{}-{}-{} {}:{}:{}".format(*compact.groups("00"))
+    elif quarter := _QUARTER.fullmatch(text):
+        text = f"{quarter[1]}-{3 * int(quarter[2]) - 2}-1"
     if time := _CLOCK.search(text):
         hour = int(time[1]) % 12 + 12 * (time[4] == "p") if time[4] else int(time[1])
         text, clock = f"{text[: time.start()]} {text[time.end() :]}", (hour, int(time[2]), int(time[3] or 0))

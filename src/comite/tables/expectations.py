@@ -13,6 +13,7 @@ from comite.tables.spec import LABEL
 from comite.tables.suite import Attribute, Suite, class_counts, kind_of, load_suite, most_cells
 
 _SHOWN = 5
+_WRITTEN_AS = {("text", "nominal"), ("date", "nominal"), ("date", "numeric")}
 
 Outcome = dict[str, Any]
 
@@ -106,7 +107,8 @@ def _column_checks(name: str, column: pd.Series, attribute: Attribute) -> Iterat
         return _outcome(f"column_{expectation}", name, passed, wanted, passed or _offenders(column, cells))
 
     kind, gaps = kind_of(column), pd.isna(column.array)
-    fits = kind == attribute.type or (attribute.type == "nominal" and kind != "numeric")  # words of any kind
+    # Text and dates are written as words, and some dates as numbers.
+    fits = kind == attribute.type or (kind, attribute.type) in _WRITTEN_AS
     yield at_most(len(column) if fits else -1, ~gaps, "values_to_be_of_type", f"{attribute.type} values")
     allowed = most_cells(attribute.missing, len(column))
     yield at_most(

@@ -17,7 +17,7 @@ _DAY, _EPOCH = pd.Timedelta(days=1), pd.Timestamp(0)
 _CYCLES = {
     "month": lambda dates: dates.dt.month,
     "day": lambda dates: dates.dt.day,
-    "weekday": lambda dates: dates.dt.weekday,
+    "weekday": lambda dates: dates.dt.day_of_week,
     "hour": lambda dates: dates.dt.hour + dates.dt.minute / 60,
 }
 

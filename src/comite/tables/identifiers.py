@@ -122,6 +122,6 @@ def _is_full_name(cell: str) -> bool:
 def _are_serials(cells: pd.Series) -> bool:
     """One prefix and then a number of fixed length, as in P0017, or nine digits or more."""
     first = re.fullmatch(r"(\D*)(\d{3,})", str(cells.iloc[0]))
-    if not first or not (first[1] or len(first[2]) >= 9):
+    if not first or not (first[1] or len(first[2]) >= 9) or names.words(first[1]) & names.KIND:
         return False
     return _mostly(cells, lambda cell: re.fullmatch(rf"{re.escape(first[1])}\d{{{len(first[2])}}}", cell))

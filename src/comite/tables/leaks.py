@@ -8,7 +8,6 @@ import pandas as pd
 from comite.core.arrays import Ints
 
 _COPY_AGREEMENT = 0.99
-_PURITY = 0.95
 _CHANCE = 1e-6  # of seeing such purity in a column that has nothing to do with the label
 
 
@@ -20,19 +19,24 @@ def leak(column: pd.Series, labels: pd.Series, groups: Ints) -> str | None:
     if present.all() or not present.any():
         return None
     y = labels.cat.codes.to_numpy()
-    # Gaps come with a class for many innocent reasons, so they must cover more of it, and of a table of many.
+    totals, filled = np.bincount(y), np.bincount(y, present)
+    # Gaps come with a class for many innocent reasons, so they must cover more of it.
     for rows, state, coverage in ((present, "filled in", 0.1), (~present, "empty", 0.5)):
-        counts, totals = np.bincount(y[rows], minlength=y.max() + 1), np.bincount(y)
+        counts = np.bincount(y[rows], minlength=len(totals))
         top = counts.argmax()
         purity, prior = counts[top] / counts.sum(), totals[top] / len(y)
+        # An honest column may well make a rare class five times rarer still.
+        doubt_left = 0.2 if prior < 0.65 else 0.05
         if (
-            purity >= _PURITY
-            and 1 - purity <= 0.15 * (1 - prior)
+            1 - purity <= doubt_left * (1 - prior)
             and counts[top] >= coverage * totals[top]
             and (rows is present or len(totals) <= 3 or counts[top] >= 0.05 * len(y))
             and len(np.unique(groups[rows])) * _divergence(purity, prior) > -math.log(_CHANCE)
         ):
             return f"where it is {state}, {counts[top]:,} of {counts.sum():,} rows are of one class"
+    smaller = min(present.sum(), (~present).sum())
+    if smaller >= max(0.2 * len(y), 20) and np.minimum(filled, totals - filled).sum() <= 0.05 * smaller:
+        return "it is filled in for some classes, and empty for the others"
     return None
 
 

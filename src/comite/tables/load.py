@@ -9,13 +9,11 @@ import pandas as pd
 from comite.errors import ComiteError
 from comite.tables import dates
 from comite.tables.columns import find_column
-from comite.tables.identifiers import is_prose
+from comite.tables.identifiers import identifies, is_prose
 from comite.tables.reading import Reading
 from comite.tables.roles import Roles, Table, find_roles
-from comite.tables.spec import FILE_ORDER, KEEL, LABEL, NONE, TableSpec
+from comite.tables.spec import FILE_ORDER, KEEL, LABEL, NAMESAKE, NONE, TableSpec
 from comite.tables.table import ParsedFile, read
-
-NAMESAKE = f"{LABEL} (attribute)"  # an attribute that has the label's name
 
 
 def load_base(spec: TableSpec, root: Path) -> pd.DataFrame:
@@ -37,8 +35,7 @@ def read_labelled(spec: TableSpec, root: Path) -> ParsedFile:
 
     def with_words(columns: list[str]) -> Reading:
         exact = with_exact_names(spec, columns)
-        unused = {*exact.drop, *exact.group_columns, exact.id, exact.fold_column} - {*exact.keep, None}
-        words = {exact.target, *exact.nominal, *exact.text, *exact.dates, *unused}
+        words = {exact.target, *exact.nominal, *exact.text, *exact.dates, *exact.unused}
         return spec.model_copy(update={"nominal": tuple(name for name in columns if name in words)})
 
     parts = [read(file, spec, with_words) for file in spec.files(root)]
@@ -75,27 +72,30 @@ def understand(file: ParsedFile, spec: TableSpec) -> Table:
     rows = file.frame[labelled]
     labels = rows[spec.target].astype("category").cat.remove_unused_categories()
     written = rows.drop(columns=spec.target)
-    used, told = set(Table(spec, written, labels).attributes), {*spec.nominal, *spec.numeric, *spec.text}
+    used, told = set(written) - spec.unused, {*spec.nominal, *spec.numeric, *spec.text}
     columns = {str(name): column if name in used else _as_numbers(column) for name, column in written.items()}
 
     dated = [
         name
         for name, column in columns.items()
-        if name in spec.dates or (name not in told and _is_dated(column, name not in used))
+        if name in spec.dates or (name not in told and _is_dated(column))
     ]
     order = spec.date_order or dates.proven_order(columns[name] for name in dated)
     notes = []
     for name in dated:
         try:
             columns[name] = dates.to_dates(columns[name], order)
-        except ComiteError as error:
+        except ComiteError:
             if name in used or name == spec.time:
                 raise
-            notes.append(f"{error} Until then, it cannot put the rows in order.")
+            if spec.time is None:
+                notes.append(
+                    f"The dates of {name!r} are unclear, so the folds cannot follow them. Give it as the time to see why."
+                )
     text = [
         name
         for name, column in columns.items()
-        if name in spec.text or (name in used - told and column.dtype == "str" and is_prose(column))
+        if name in spec.text or (name in used - told and _is_text(column))
     ]
     for name, column in columns.items():
         if name in text or isinstance(column.dtype, pd.StringDtype):
@@ -121,8 +121,12 @@ def to_base(table: Table) -> pd.DataFrame:
     return base.reset_index(drop=True) if table.ids is None else base.set_axis(pd.Index(table.ids))
 
 
-def _is_dated(column: pd.Series, may_be_numbers: bool) -> bool:
-    return dates.are_dates(column) or (may_be_numbers and dates.are_numbered_dates(column))
+def _is_dated(column: pd.Series) -> bool:
+    return dates.are_dates(column) or dates.are_numbered_dates(column)
+
+
+def _is_text(column: pd.Series) -> bool:
+    return column.dtype == "str" and is_prose(column) and not identifies(column)
 
 
 def _as_numbers(words: pd.Series) -> pd.Series:

@@ -1,5 +1,7 @@
 """Read new rows as a base's attributes."""
 
+import re
+from collections import defaultdict
 from pathlib import Path
 
 import pandas as pd
@@ -7,9 +9,8 @@ import pandas as pd
 from comite.errors import ComiteError
 from comite.tables.columns import find_column, fold
 from comite.tables.dates import proven_order, to_dates
-from comite.tables.load import NAMESAKE
 from comite.tables.reading import Reading
-from comite.tables.spec import LABEL, DateOrder, TableSpec
+from comite.tables.spec import LABEL, NAMESAKE, DateOrder, TableSpec
 from comite.tables.table import ParsedFile, read
 
 
@@ -54,9 +55,17 @@ def _like(column: pd.Series, known: pd.Series, date_order: DateOrder | None) -> 
     if not isinstance(known.dtype, pd.CategoricalDtype):
         return column.astype(known.dtype)
     categories = list(known.cat.categories)
-    exact, folded = set(categories), {fold(category): category for category in categories}
+    exact, alike = set(categories), defaultdict(list)
+    for category in categories:
+        alike[_key(category)].append(category)
     spelling = {
-        word: word if word in exact else folded.get(fold(word), word) for word in column.dropna().unique()
+        word: alike[_key(word)][0] if word not in exact and len(alike[_key(word)]) == 1 else word
+        for word in column.dropna().unique()
     }
     unseen = sorted(set(spelling.values()) - exact)
     return column.astype("str").map(spelling).astype(pd.CategoricalDtype(categories + unseen))
+
+
+def _key(word: str) -> str:
+    """What `Yes` and `yes ` have in common, and 1 and 1.0."""
+    return re.sub(r"^(-?[0-9]+)[.,]0+$", r"\1", fold(word))

@@ -14,7 +14,7 @@ def _set(text: str) -> frozenset[str]:
 ID = _set("id uuid guid uid rowid identifier identificador identificacao identifiant identificativo kennung")
 KEY = ID | _set(
     "no nr nro num nu number numero nummer code cod co cd codigo codice key chave clave ref reference "
-    "index idx row serial unnamed hash"
+    "index idx row serial unnamed hash numer номер код 编号"
 )
 # Whom a row is about.
 SUBJECT = _set(
@@ -25,7 +25,8 @@ SUBJECT = _set(
     "empleado employe mitarbeiter dipendente student aluno alumno estudante estudiante eleve etudiant "
     "schuler studente applicant candidate candidato borrower beneficiario beneficiary segurado subscriber "
     "donor doador player jogador jugador speaker guest visitor passenger passageiro driver motorista "
-    "child crianca mother mae gestante animal"
+    "child crianca mother mae gestante animal pacjent pacjenta klient klienta "
+    "пациент пациента клиент клиента 患者 客户 用户"
 )
 # What several rows may belong to, if the name also has a word of KEY.
 RECORD = _set(
@@ -39,9 +40,9 @@ RECORD = _set(
 DOCUMENT = _set(
     "cpf cnpj rg cns nis pis ssn nif nie dni rut curp cedula bsn pesel nhs mrn prontuario matricula "
     "matricule passport passaporte pasaporte iban imei vin documento fiscale email mail correo courriel "
-    "phone telephone telefone telefono telefon celular"
+    "placa phone telephone telefone telefono telefon celular"
 )
-NAME = _set("name nome nombre nom naam fullname")
+NAME = _set("name nome nombre nom naam fullname nm фио 姓名")
 PART_NAME = _set(
     "first last given middle primeiro firstname lastname surname forename sobrenome apellido apellidos "
     "prenom vorname nachname cognome"

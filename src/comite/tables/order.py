@@ -9,7 +9,8 @@ from comite.tables.dates import MONTH_NUMBERS
 from comite.tables.groups import codes_of
 
 _FEWEST_ROWS = 50  # in fewer, neighbours may be alike by chance
-_GENERATION = pd.Timedelta(days=25 * 365)
+_YEAR = pd.Timedelta(days=365)
+_GENERATION = 25 * _YEAR
 
 
 def ranks(column: pd.Series) -> Ints:
@@ -38,9 +39,13 @@ def dating_column(columns: pd.DataFrame, labels: Ints) -> str | None:
         else:
             fits = in_order and said <= names.DATE and times[0] == 0 and times.max() >= 5
         if fits and can_follow(times, labels):
-            earliness = -column.median().value if is_date else 0
-            merits[str(name)] = (not said & names.LATER, is_date, in_order, times.max() >= 20, earliness)
-    return max(merits, key=merits.__getitem__, default=None)
+            merits[str(name)] = (not said & names.LATER, is_date, in_order, times.max() >= 20)
+    best = [name for name, merit in merits.items() if merit == max(merits.values())]
+    if len(best) < 2 or columns[best[0]].dtype == float:
+        return next(iter(best), None)
+    # An order precedes its delivery, but what is years earlier is only background, such as signing up.
+    middles = columns[best].median()
+    return str(middles[middles >= middles.max() - _YEAR].idxmin())
 
 
 def can_follow(times: Ints, labels: Ints) -> bool:
@@ -66,9 +71,7 @@ def follows_file(attributes: pd.DataFrame, labels: Ints, groups: Ints) -> bool:
     while key := next((name for name, column in alike.items() if _is_sorted(column, blocks)), None):
         blocks, was_sorted = _runs(blocks * len(y) + codes_of(alike.pop(key))), True
     left = sorted((_likeness(column, blocks) for column in alike.values()), reverse=True) + [0.0] * 3
-    if was_sorted or in_runs:
-        return left[0] > 0.9
-    return left[0] > 0.8 or left[2] > 0.6
+    return left[0] > 0.9 if was_sorted else left[0] > 0.8 or left[2] > 0.6
 
 
 def _likeness(column: pd.Series, blocks: Ints | None = None) -> float:

@@ -10,13 +10,12 @@ import pandas as pd
 from comite.core.arrays import Ints
 from comite.errors import ComiteError
 from comite.tables import limits, names
-from comite.tables.dates import are_numbered_dates
 from comite.tables.headers import name_rows
 from comite.tables.leaks import settles
 from comite.tables.load import read_labelled, to_base, understand, with_exact_names
 from comite.tables.numbers import MARKS, to_numbers
 from comite.tables.roles import IDENTIFIER, Roles, Table, find_roles
-from comite.tables.spec import LABEL, NONE, TableSpec
+from comite.tables.spec import KEEL, LABEL, NONE, TableSpec, keel_files
 from comite.tables.suite import class_counts, kind_of
 
 _MOST_NUMBERED_CLASSES = 30
@@ -59,27 +58,22 @@ def review(spec: TableSpec, folds: int) -> Review:
     if twin in file.frame and twin not in spec.drop:
         raise ComiteError(f"Two columns are called {target!r}. Rename one, or give --drop '{twin}'.")
     notes = file.notes + _check_labels(file.frame[target], folds, target in spec.nominal)
+    if spec.fold == KEEL:
+        _check_training_files(spec, file.frame)
     drop = tuple(name for name in spec.drop if name not in spec.keep)
     notes += [f"Left out {name!r}, as the options say. To undo: {_flag('keep', name)}" for name in drop]
-    told = {*spec.numeric, *spec.dates, target}
-    numbered = [
-        name for name, column in file.frame.items() if name not in told and are_numbered_dates(column)
-    ]
-    notes += [
-        f"Read the numbers of {name!r} as dates. To undo: {_flag('numeric', name)}" for name in numbered
-    ]
-    settled = {
-        "drop": drop,
-        "id": None if spec.id in spec.keep else spec.id,
-        "dates": (*spec.dates, *numbered),
-        "sheet": file.sheet,
-    }
+    settled = {"drop": drop, "id": None if spec.id in spec.keep else spec.id, "sheet": file.sheet}
     table = understand(file, spec.model_copy(update=settled))
     roles = find_roles(table, infer=True, flags=True)
     notes += roles.notes
     table = replace(table, spec=_with_choices(table, roles, notes))
     if table.spec.id:
         table = replace(table, ids=file.frame.loc[table.columns.index, table.spec.id])
+    notes += [
+        f"Read the numbers of {name!r} as dates. To undo: {_flag('numeric', name)}"
+        for name in table.spec.dates
+        if file.frame[name].dtype == float
+    ]
     notes += _remarks(table)
     base = to_base(table)
     if base.shape[1] == 1:
@@ -87,9 +81,21 @@ def review(spec: TableSpec, folds: int) -> Review:
     if spec.group == NONE or table.folds is not None:
         open_spec = table.spec.model_copy(update={"group": None, "time": NONE})
         roles = find_roles(replace(table, spec=open_spec, folds=None), infer=True)
-    return Review(
-        table.spec, base, notes, roles.codes["group"].to_numpy() if "group" in roles.codes else None
-    )
+    return Review(table.spec, base, notes, roles.groups)
+
+
+def _check_training_files(spec: TableSpec, rows: pd.DataFrame) -> None:
+    """Only KEEL's files of test rows are kept, which is right if those of training rows add nothing."""
+    for path, tested in zip(keel_files(Path(spec.file), "tra"), rows.attrs[KEEL], strict=True):
+        if not path.is_file():
+            continue
+        training = read_labelled(spec.model_copy(update={"file": str(path), "fold": None}), Path()).frame
+        known = pd.concat([rows, training], ignore_index=True).duplicated().iloc[len(rows) :]
+        if len(training) != len(rows) - tested or not known.all():
+            raise ComiteError(
+                f"The rows of {path.name} are not the other folds' test rows. Give --fold none to use one "
+                "file as a whole table."
+            )
 
 
 def _flag(option: str, column: object) -> str:

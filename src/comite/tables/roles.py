@@ -10,6 +10,7 @@ from comite.core.arrays import Ints
 from comite.core.splits import UNTESTED
 from comite.errors import ComiteError
 from comite.tables import groups, names, order
+from comite.tables.copies import by_copying, equal_rows
 from comite.tables.identifiers import identifies
 from comite.tables.leaks import leak
 from comite.tables.spec import FILE_ORDER, NONE, TableSpec
@@ -33,6 +34,10 @@ class Roles:
     notes: list[str] = field(default_factory=list)  # each choice that `spec` did not make, and how to undo it
     group_columns: tuple[str, ...] = ()
 
+    @property
+    def groups(self) -> Ints | None:
+        return self.codes["group"].to_numpy() if "group" in self.codes else None
+
 
 @dataclass(frozen=True)
 class Table:
@@ -47,9 +52,7 @@ class Table:
 
     @property
     def attributes(self) -> pd.DataFrame:
-        spec = self.spec
-        unused = {*spec.drop, *spec.group_columns, spec.id, spec.fold_column} - set(spec.keep)
-        return self.columns[[name for name in self.columns if name not in unused]]
+        return self.columns.drop(columns=list(self.spec.unused), errors="ignore")
 
 
 def find_roles(table: Table, infer: bool, flags: bool = False) -> Roles:
@@ -62,12 +65,14 @@ def find_roles(table: Table, infer: bool, flags: bool = False) -> Roles:
         notes.append(f"{choice}. To undo: {f'--{key} {shlex.quote(value)}' if flags else setting}")
 
     identifiers = _identifiers(table) if infer else []
-    left_out = {
-        name: IDENTIFIER for name in identifiers if name in table.attributes and name not in spec.keep
-    }
+    left_out = {name: IDENTIFIER for name in identifiers if name not in {*spec.unused, *spec.keep}}
     named, tied = spec.group_columns, np.arange(len(y))
     for name in named:
         tied = groups.join(tied, groups.by_identifier(table.columns[name]))
+    if named and not tied.any():
+        raise ComiteError(
+            f"By {' or '.join(map(repr, named))} there are too few groups: all rows are in one."
+        )
     free = infer and table.folds is None  # ready-made folds are someone's protocol
     if free and spec.group is None:
         named, tied = _group_by(table, identifiers)
@@ -81,14 +86,15 @@ def find_roles(table: Table, infer: bool, flags: bool = False) -> Roles:
         dated = table.columns.drop(columns=[name for name in left_out if left_out[name] != IDENTIFIER])
         time = order.dating_column(dated, y)
     copies = 0
-    if (free or named) and spec.group != NONE and attributes.shape[1]:
-        equal = groups.equal_rows(attributes)
+    contents = attributes.drop(columns=[time], errors="ignore")
+    if (free or named) and spec.group != NONE and contents.shape[1]:
         if free and spec.group is None and not named:
-            rows = np.unique(equal, return_index=True)[1]
-            others = attributes.iloc[rows].drop(columns=[time], errors="ignore")
-            if hidden := groups.hidden_identifier(others, y[rows]):
-                named, tied = (hidden,), groups.by_identifier(attributes[hidden])
-        copied = groups.by_copying(attributes, equal)
+            rows = np.unique(equal_rows(contents), return_index=True)[1]
+            if hidden := groups.hidden_identifier(contents.iloc[rows], y[rows]):
+                named, tied = (hidden,), groups.by_identifier(contents[hidden])
+                if hidden not in spec.keep and _only_names(contents[hidden]):
+                    left_out[hidden] = IDENTIFIER
+        copied = by_copying(attributes, y, time)
         if groups.can_split(joined := groups.join(tied, copied)):
             copies, tied = (len(y) - copied.max() - 1) * (joined.max() < tied.max()), joined
     if free and spec.time is None and not time and order.follows_file(attributes, y, tied):
@@ -118,7 +124,7 @@ def find_roles(table: Table, infer: bool, flags: bool = False) -> Roles:
 def _identifiers(table: Table) -> list[str]:
     """Judged on distinct rows, since a copy of a row repeats even its serial number."""
     spec = table.spec
-    distinct = table.columns.iloc[np.unique(groups.equal_rows(table.columns), return_index=True)[1]]
+    distinct = table.columns.iloc[np.unique(equal_rows(table.columns), return_index=True)[1]]
     return [
         str(name)
         for name, column in distinct.drop(columns=[*spec.text, spec.fold_column], errors="ignore").items()
@@ -142,6 +148,13 @@ def _group_by(table: Table, identifiers: list[str]) -> tuple[tuple[str, ...], In
         if joined.max() < tied.max() and groups.can_split(joined):
             named, tied = [*named, name], joined
     return tuple(named), tied
+
+
+def _only_names(column: pd.Series) -> bool:
+    """Whether a column that acts as an identifier measures nothing: it holds codes, or counts its values."""
+    if column.dtype == float:
+        return bool((column.dropna() % 1 == 0).all() and column.max() - column.min() < 1.1 * column.nunique())
+    return column.dtype == "category" and groups.is_coded(column)
 
 
 def _times(column: pd.Series) -> Ints:

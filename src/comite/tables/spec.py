@@ -9,12 +9,19 @@ from pydantic import Field, NonNegativeFloat, model_validator
 from comite.tables.reading import Reading
 
 LABEL = "class"
+NAMESAKE = f"{LABEL} (attribute)"  # an attribute that has the label's name
 # A base's name becomes part of paths, on file systems that may ignore letter case.
 BASE_NAME = r"[a-z0-9][a-z0-9_-]{0,63}"
 NONE, FILE_ORDER, KEEL = "none", "row", "keel"  # what `group`, `time` and `fold` take besides a column
 KEEL_FILE = re.compile(r"(?P<name>.+)(?P<scheme>-(?P<folds>[2-9]|[1-9][0-9])[a-z]*-)[0-9]+t(ra|st)\.dat")
 GOAL_KEYS = {"metric", "positive", "costs", "recall"}  # they bear on studies, and not on reading
 FEW = 5  # a value that no more rows or groups share may be personal, and is never written down
+# How a draft of expectations begins if it lists every value of its table, however few rows have it.
+OPEN_PREAMBLE = """\
+# What this base must look like before a study uses it. Edit freely.
+# A count is a number or [least, most]. null leaves a bound open.
+# `missing` is the most cells allowed or, below 1, their share.
+"""
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
@@ -52,6 +59,11 @@ class TableSpec(Reading):
     @property
     def fold_column(self) -> str | None:
         return None if self.fold in (NONE, KEEL) else self.fold
+
+    @property
+    def unused(self) -> set[str]:
+        """The columns that are no attributes, beside the target."""
+        return {*self.drop, *self.group_columns, *filter(None, [self.id, self.fold_column])} - set(self.keep)
 
     def files(self, root: Path) -> list[Path]:
         """Every raw file that the entry reads."""

@@ -22,6 +22,7 @@ from pydantic import (
 from comite.core.arrays import Ints
 from comite.errors import ComiteError
 from comite.tables.identifiers import is_private
+from comite.tables.round_trip import STYLE, Dumper
 from comite.tables.spec import FEW, LABEL
 
 PREAMBLE = """\
@@ -90,9 +91,13 @@ def most_cells(allowance: float, rows: int) -> int:
 def load_suite(path: Path) -> Suite:
     if not path.is_file():
         raise ComiteError(f"There is no {path.parent.name}/{path.name}. `comite add` drafts one for a table.")
+    return parse_suite(path.read_bytes(), path)
+
+
+def parse_suite(text: str | bytes, path: Path) -> Suite:
     try:
         # BaseLoader leaves every scalar as text, so that the labels no, 010 and 1e3 stay themselves.
-        return Suite.model_validate(yaml.load(path.read_bytes(), yaml.BaseLoader))
+        return Suite.model_validate(yaml.load(text, yaml.BaseLoader))
     except yaml.YAMLError as error:
         raise ComiteError(f"{path.parent.name}/{path.name} is not valid YAML: {error}") from error
     except ValidationError as error:
@@ -112,14 +117,8 @@ def draft_suite(base: pd.DataFrame, groups: Ints | None = None) -> str:
     suite: dict[str, Any] = {"rows": [len(base), None], "classes": classes}
     if rare := len(base) - sum(counts[label] for label in common):
         suite["other_classes"] = 2 * rare
-    return PREAMBLE + yaml.dump(
-        suite | {"attributes": attributes},
-        Dumper=_Dumper,
-        sort_keys=False,
-        allow_unicode=True,
-        width=math.inf,
-        default_flow_style=None,
-    )
+    suite["attributes"] = attributes
+    return PREAMBLE + yaml.dump(suite, Dumper=_Dumper, default_flow_style=None, **STYLE)
 
 
 def common_values(column: pd.Series, groups: Ints | None) -> list[str]:
@@ -142,7 +141,7 @@ class _OneLine(dict[str, Any]):
     """A mapping that YAML writes on one line."""
 
 
-class _Dumper(yaml.SafeDumper):
+class _Dumper(Dumper):
     """Keeps that rule from other users of PyYAML."""
 
 

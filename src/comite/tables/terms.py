@@ -107,7 +107,8 @@ def _common_terms(
     bags = csr_array(counter.fit_transform(cells))[codes]
     members = csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
     holders = (members @ bags).count_nonzero(axis=0).astype(float)
-    kept = np.sort(np.argsort(-holders, kind="stable")[: min((holders > FEW).sum(), _MOST_WORDS)])
+    common = holders > min(FEW, (groups.max() + 1) // 2)
+    kept = np.sort(np.argsort(-holders, kind="stable")[: min(common.sum(), _MOST_WORDS)])
     return tuple(counter.get_feature_names_out()[kept].tolist()), bags[:, kept], holders[kept]
 
 
