@@ -10,7 +10,7 @@ from pandas.testing import assert_frame_equal
 
 from comite import read_table
 from comite.errors import ComiteError
-from comite.tables.cells import read_sheets
+from comite.tables.sources import read_sheets
 from tests.tables.samples import people, write
 
 TABLE = people()

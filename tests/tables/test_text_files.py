@@ -83,7 +83,8 @@ REFUSED = {
     "open quote near the end": (lines("x,y", *["3,a"] * 9, '2,"b', "1,a"), "Row 11 opens a quotation mark"),
     "ambiguous point": ("x;y\n1.234;a\n987;b\n", "'1.234' in row 2.*decimal"),
     "ambiguous comma": ('x,y\n"1,234",a\n987,b\n', "'1,234' in row 2.*decimal"),
-    "compressed": (gzip.compress(CLEAN.encode(), mtime=0), "not text"),
+    "cut short": (gzip.compress(CLEAN.encode(), mtime=0)[:-20], "damaged"),
+    "binary": (bytes(range(256)), "not text"),
     "archive": (b"PK\x03\x04 and no more", "damaged"),
     "broken parquet": (b"PAR1 and no more", "damaged Parquet"),
 }

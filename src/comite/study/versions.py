@@ -18,7 +18,7 @@ from comite.study.sources import origin_of
 _TABLES = ("comite", "numpy", "pandas", "pyarrow")
 _MODELS = (*_TABLES, "llvmlite", "numba", "scikit-learn", "scipy")
 LIBRARIES = {
-    "ingest": (*_TABLES, "charset-normalizer", "liac-arff", "python-calamine", "rdata"),
+    "ingest": (*_TABLES, "chardet", "pyreadstat", "python-calamine", "rdata", "xlrd"),
     "validate": (*_TABLES, "great-expectations"),
     "normalise": _TABLES,
     "folds": _TABLES,

@@ -1,36 +1,26 @@
-"""The raw cells of a delimited text file or a workbook, before anything is made of them."""
+"""From a file's bytes to text, and from text to rows of raw cells."""
 
+import codecs
 import csv
-import datetime
 import io
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+import chardet
 
 from comite.errors import ComiteError
 from comite.tables import limits
 
-Cell = str | float
-SEPARATORS = "\t;|,"
+Cell = str | float  # stripped text, "" if empty, or a number that a workbook stores
+Sheets = dict[str, list[list[Cell]]]  # a text file is one sheet, named "". Rows may differ in length
+
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 2**20
-_HINT = re.compile(r'"?sep=(.)"?[\t;,]*(?=\n)', re.IGNORECASE)  # Excel's own first line
-
-
-def read_sheets(path: Path, encoding: str | None = None) -> dict[str, list[list[Cell]]]:
-    """Rows of cells by sheet; a text file is one sheet, named "". Rows may differ in length.
-
-    A cell is stripped text, "" if empty, or a float where a workbook stores a number.
-    """
-    if is_workbook(path):
-        return read_workbook(path)
-    text, separator = find_separator(read_text(path, encoding))
-    return {"": [[cell.strip() for cell in row] for row in split_rows(text, separator)]}
+_WESTERN = "cp1252"
+# A table of numbers has little language to go by, so another code page must be clearly the likelier.
+_WESTERN_ODDS = 1.5
 
 
 def signature(path: Path) -> bytes:
@@ -42,91 +32,67 @@ def signature(path: Path) -> bytes:
         return file.read(4)
 
 
-def is_workbook(path: Path) -> bool:
-    return signature(path) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-
-
-def read_workbook(path: Path) -> dict[str, list[list[Cell]]]:
-    """The visible sheets of an xlsx, xls or ods file."""
-    sheets = {}
-    try:
-        with path.open("rb") as file:
-            book = CalamineWorkbook.from_filelike(file)
-        for about in book.sheets_metadata:
-            if about.visible == SheetVisibleEnum.Visible:
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-                limits.check_shape(sheet.total_height, sheet.total_width)
-                rows = sheet.to_python(skip_empty_area=False)
-                sheets[about.name] = [[_cell(value) for value in row] for row in rows]
-    except CalamineError as error:
-        raise ComiteError(f"{path.name} is an archive, or a damaged or locked workbook: {error}") from error
-    return sheets
-
-
-def _cell(value: object) -> Cell:
-    if isinstance(value, bool | str | datetime.date | datetime.time | datetime.timedelta):
-        return str(value).strip()
-    return float(value)  # type: ignore[arg-type]
-
-
-def read_text(path: Path, encoding: str | None = None) -> str:
+def decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
     """A file's text, with "\\n" ending its lines."""
-    encodings = [encoding.removesuffix("-sig")] if encoding else ["utf_8", "utf_16", "cp1252"]
-    match = from_bytes(path.read_bytes(), cp_isolation=encodings, threshold=10).best()
-    if match is None or "\0" in (text := str(match)):
+    chosen = encoding or _detect(content)
+    try:
+        text = content.decode(chosen) if chosen else "\0"
+    except LookupError:
+        raise ComiteError(f"There is no encoding {encoding!r}. Some are utf-8, cp1252 and cp1251.") from None
+    except UnicodeError:
+        text = "\0"
+    if "\0" in text:
         raise ComiteError(
-            f"{path.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}, or has NUL bytes. "
-            "Name its encoding, or save it as CSV in UTF-8, xlsx, xls, Parquet or ARFF."
+            f"The file is not text{f' in {encoding}' * bool(encoding)}, or has NUL bytes. Give the option "
+            "encoding, or save it as CSV in UTF-8, xlsx, Parquet or ARFF."
+        )
+    if not encoding and chosen and not text.isascii() and not codecs.lookup(chosen).name.startswith("utf"):
+        example = re.findall(r"\w{0,12}[^\0-\x7f]\w{0,12}", text[:_SAMPLE_CHARACTERS])[:1]
+        notes.append(
+            f"Read the text as {chosen}{''.join(f', as in {word!r}' for word in example)}. "
+            "If that is wrong, give the option encoding."
         )
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
+def _detect(content: bytes) -> str | None:
+    guesses = chardet.detect_all(
+        content.removesuffix(b"\x1a"),  # DOS's end of file
+        ignore_threshold=True,
+        max_bytes=len(content) + 1,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        prefer_superset=True,
+        compat_names=False,
+    )
+    return max(guesses, key=lambda g: g["confidence"] * _WESTERN_ODDS ** (g["encoding"] == _WESTERN))[
+        "encoding"
+    ]
+
+
 def split_rows(text: str, separator: str) -> Iterator[list[str]]:
+    return (row for _, row in _rows_by_line(text, separator))
+
+
+def sample_rows(text: str, separator: str) -> dict[int, list[str]]:
+    """The first rows that hold anything, by the line on which each ends."""
+    rows = _rows_by_line(text[:_SAMPLE_CHARACTERS], separator)
+    return dict(islice(((line, row) for line, row in rows if any(row)), _SAMPLE_ROWS))
+
+
+def _rows_by_line(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     """A space as the separator stands for any run of spaces."""
     lines = io.StringIO(text)
     rows = csv.reader(
         map(str.strip, lines) if separator == " " else lines, delimiter=separator, skipinitialspace=True
     )
     try:
-        yield from rows
+        for row in rows:
+            yield rows.line_num, row
     except csv.Error as error:
         raise ComiteError(
             f"A cell runs on to line {rows.line_num}: is a quotation mark left open?"
         ) from error
 
 
-def sample_rows(text: str, separator: str) -> list[list[str]]:
-    """The first rows that hold anything."""
-    rows = split_rows(text[:_SAMPLE_CHARACTERS], separator)
-    return list(islice(filter(any, rows), _SAMPLE_ROWS))
-
-
-def find_separator(text: str) -> tuple[str, str]:
-    """The text with any `sep=` line blanked, and the separator that best makes a table of it."""
-    if hint := _HINT.match(text):
-        return text[hint.end() :], hint[1]
-    samples = {separator: _try_sample(text, separator) for separator in SEPARATORS + " "}
-    aligned = {separator: _aligned_rows(rows) for separator, rows in samples.items()}
-    best = max(aligned[separator] for separator in SEPARATORS)
-    if aligned[" "] > max(4 * best, 0.8 * len(samples[" "])):
-        return text, " "
-    plausible = [separator for separator in SEPARATORS if aligned[separator] >= 0.6 * best]
-    return text, min(plausible, key=lambda separator: _unsplit_cells(samples[separator]))
-
-
-def _try_sample(text: str, separator: str) -> list[list[str]]:
-    """Under the wrong separator a wide row is one overlong cell, which is no fault of the file."""
-    try:
-        return sample_rows(text, separator)
-    except ComiteError:
-        return []
-
-
-def _aligned_rows(rows: list[list[str]]) -> int:
-    """How many rows share the commonest number of cells, if that is more than one."""
-    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
-
-
-def _unsplit_cells(rows: list[list[str]]) -> int:
-    """Cells that still hold a separator. A comma between digits may be a decimal mark."""
-    return sum(bool(re.search(r"[\t;|]|(?<!\d),|,(?!\d)", cell)) for row in rows for cell in row)
+def text_sheet(text: str, separator: str) -> Sheets:
+    return {"": [[cell.strip() for cell in row] for row in split_rows(text, separator)]}

@@ -1,54 +1,48 @@
 """Decides whether a column of text holds numbers or words, and reads it as such."""
 
-import unicodedata
-from collections.abc import Collection
+import re
 
 import pandas as pd
 
 from comite.errors import ComiteError
 from comite.tables import missing
-from comite.tables.headers import name_rows, tidy
-from comite.tables.numbers import MARKS, as_word, is_number, to_numbers, without_mark
-from comite.tables.reading import Mark, Reading
+from comite.tables.numbers import CURRENCY, MARKS, STORED, as_word, is_number, plain_numbers, to_numbers
+from comite.tables.reading import Mark
+from comite.tables.spelling import find_column, fold, name_rows
+from comite.tables.words import Context, read_words
+
+__all__ = ["find_column", "fold", "read_columns"]
 
 _SAMPLE = 1000
-_CODE = r"0[0-9]+|[1-9][0-9]{15,}"  # a float would lose the leading zero, or the last digits
+LONG = 1e15  # from here on, a float may lose a whole number's last digits
+_CODE = r"0[0-9]+|[-+]?[1-9][0-9]{15,}"
+_LIST = r"[0-9]+(?:, ?[0-9]+)*"
 
 
-def find_column(name: str, columns: Collection[str]) -> str:
-    """The column that a user means, whatever the letter case and spacing."""
-    if name in columns:
-        return name
-    matches = [column for column in columns if fold(column) == fold(name)]
-    if len(matches) != 1:
-        shown = ", ".join(map(repr, matches or list(columns)[:40]))
-        raise ComiteError(f"There is no column {name!r}. The table has {shown}.")
-    return matches[0]
-
-
-def fold(text: str) -> str:
-    """Without letter case, stray spaces or a final full stop."""
-    return unicodedata.normalize("NFKC", tidy(text)).casefold().removesuffix(".")
-
-
-def read_columns(
-    text: pd.DataFrame, reading: Reading, comma_separated: bool, notes: list[str]
-) -> dict[str, pd.Series]:
-    """`reading.nominal` and `reading.numeric` hold exact names here."""
+def read_columns(text: pd.DataFrame, separator: str | None, context: Context) -> dict[str, pd.Series]:
+    reading = context.reading
     marks = {
-        name: _proven_mark(text[name]) for name in text if name not in reading.nominal and not reading.decimal
+        name: _proven_mark(cells[~cells.isin(reading.missing)] if reading.missing else cells)
+        for name, cells in text.items()
+        if name not in reading.nominal and not reading.decimal
     }
-    in_file = {mark for mark in marks.values() if mark}
+    lists = [name for name in _comma_lists(text, marks, separator) if name not in reading.numeric]
+    in_file = {mark for name, mark in marks.items() if mark and name not in lists}
     columns = {}
     for name, cells in text.items():
         cells = cells.mask(cells.isin(["", *reading.missing]))
+        mark = reading.decimal or marks.get(name) or (next(iter(in_file)) if len(in_file) == 1 else None)
+        if reading.missing:
+            coded = missing.codes_in(to_numbers(cells, mark or "."), reading.missing)
+            cells = cells.mask(coded & ~cells.str.fullmatch(_CODE))  # 099 is no 99
         numbers = None
-        if name not in reading.nominal:
-            mark = reading.decimal or marks[name] or (next(iter(in_file)) if len(in_file) == 1 else None)
-            numbers = _read_numbers(cells, mark or ".", name in reading.numeric, notes)
-            if numbers is not None and not mark:
-                _refuse_ambiguous(cells[numbers.notna()], "," if comma_separated else "[.,]")
-        columns[name] = read_words(cells, reading, notes) if numbers is None else numbers
+        if name in lists:
+            _note_lists(cells, context)
+        elif name not in reading.nominal:
+            numbers = _read_numbers(cells, mark or ".", context)
+        if numbers is not None and not (reading.decimal or marks[name]):
+            _settle_doubt(cells[numbers.notna()], mark, separator, context)
+        columns[name] = read_words(cells, context) if numbers is None else numbers
     return columns
 
 
@@ -62,40 +56,87 @@ def _proven_mark(cells: pd.Series) -> Mark | None:
     return None
 
 
-def _refuse_ambiguous(cells: pd.Series, doubtful: str) -> None:
-    if len(marked := cells[cells.str.contains(doubtful)]):
+def _comma_lists(text: pd.DataFrame, marks: dict[str, Mark | None], separator: str | None) -> list[str]:
+    """The columns in which 1,2 is two choices, since the rest of the file has no decimal commas."""
+    commas = [name for name, mark in marks.items() if mark == ","]
+    if not commas:
+        return []
+    points = sum(mark == "." or text[name].str.fullmatch(STORED).any() for name, mark in marks.items())
+    known = {name: text[name][~missing.among_numbers(text[name])].drop_duplicates() for name in commas}
+    plain = [name for name in commas if known[name].str.fullmatch(_LIST).all()]
+    if points and (separator == "," or points >= len(commas)):
+        return plain
+    # Where commas also separate the cells, it is enough that 1,1 and 1,10 would become one.
+    paired = {name: known[name][known[name].str.contains(",")] for name in plain if separator == ","}
+    return [name for name, cells in paired.items() if not to_numbers(cells, ",").dropna().is_unique]
+
+
+def _note_lists(cells: pd.Series, context: Context) -> None:
+    example = "".join(f", as in {cell[:40]!r}" for cell in cells[cells.str.contains(",")].head(1))
+    context.notes.append(
+        f"Column {cells.name!r} is read as words, since its commas seem to join a list{example}. "
+        "If they are decimal commas, give the option numeric."
+    )
+
+
+def _settle_doubt(cells: pd.Series, mark: Mark | None, separator: str | None, context: Context) -> None:
+    """For a column whose own cells do not show what its mark is for. Other columns may have."""
+    doubtful = ",." if mark is None and separator != "," else "." if mark == "," else ","
+    if not len(marked := cells[cells.str.contains(f"[{doubtful}]")]):
+        return
+    found = f"Column {cells.name!r} has {marked.iloc[0]!r} in row {marked.index[0]}"
+    if mark is None:
         raise ComiteError(
-            f"Column {cells.name!r} has {marked.iloc[0]!r} in row {marked.index[0]}, and nothing in the file "
-            "shows whether that mark is for decimals or thousands. Give the option decimal: '.' or ','."
+            f"{found}, and nothing in the file shows whether that mark is for decimals or thousands. "
+            "Give the option decimal: '.' or ','."
         )
+    context.notes.append(
+        f"{found}: by the other columns, that mark is for thousands. If not, give the option decimal."
+    )
 
 
-def _read_numbers(cells: pd.Series, mark: Mark, required: bool, notes: list[str]) -> pd.Series | None:
+def _read_numbers(cells: pd.Series, mark: Mark, context: Context) -> pd.Series | None:
     """None for a column of words. A few words among many numbers are a mistake, not categories."""
-    numbers = to_numbers(cells, mark)
-    others = cells[numbers.isna()]
+    plain = plain_numbers(cells, mark)
+    numbers = to_numbers(cells, mark) if plain is None else plain
+    others = cells[numbers.isna()].dropna()
     words = others[~missing.among_numbers(others)]
-    count = numbers.count()
-    if not required:
-        # One word, such as "not measured", may outnumber the measurements.
-        outnumbered = len(words) > count and not numbers.nunique() > 10 >= words.nunique()
-        if outnumbered or (not count and others.count()):
-            return None
-        whole = cells[numbers == numbers.round()]
-        if len(whole) == count and (codes := whole.str.fullmatch(_CODE)).any():
-            notes.append(
-                f"Column {cells.name!r} is read as words, since {whole[codes].iloc[0]} looks like a code."
-            )
-            return None
-        if len(words) > max(1, count / 10) and _are_categories(words, numbers):
-            return None
+    if cells.name not in context.reading.numeric and _are_words(cells, numbers, words, context):
+        return None
     if len(words):
         raise ComiteError(
-            f"Column {cells.name!r} holds numbers, but has {words.iloc[0][:60]!r} in "
+            f"Column {cells.name!r} holds numbers, but has {as_word(words.iloc[0])[:60]!r} in "
             f"{name_rows(words.index[words == words.iloc[0]])}. Correct it, or give the option missing "
-            "(for that word) or nominal (for the column)."
+            f"(for that word) or nominal (for the column){' or header' * int(words.index[0] == 1)}."
         )
+    if plain is None:
+        _check_units(cells[numbers.notna()], numbers.dropna(), context)
+    for word in others.unique():
+        context.gaps[word, True].append(str(cells.name))
     return numbers
+
+
+def _are_words(cells: pd.Series, numbers: pd.Series, words: pd.Series, context: Context) -> bool:
+    count = numbers.count()
+    # One word, such as "not measured", may outnumber the measurements.
+    if (len(words) > count and not numbers.nunique() > 10 >= words.nunique()) or (
+        not count and cells.count()
+    ):
+        return True
+    whole = cells[numbers == numbers.round()]
+    if len(whole) == count and (codes := whole.str.fullmatch(_CODE)).any():
+        context.notes.append(
+            f"Column {cells.name!r} is read as words, since {whole[codes].iloc[0][:40]} looks like a code. "
+            "If it holds quantities, give the option numeric."
+        )
+        return True
+    if (
+        len(words) > max(1, count / 50)
+        and pd.concat([words, cells[numbers.notna()]]).str.fullmatch(_LIST).all()
+    ):
+        _note_lists(words, context)
+        return True
+    return len(words) > max(1, count / 10) and _are_categories(words, numbers)
 
 
 def _are_categories(words: pd.Series, numbers: pd.Series) -> bool:
@@ -105,27 +146,23 @@ def _are_categories(words: pd.Series, numbers: pd.Series) -> bool:
     return numbers.nunique() <= 10 or words.nunique() > 10
 
 
-def read_words(cells: pd.Series, reading: Reading, notes: list[str]) -> pd.Series:
-    """Each word in one spelling: the commonest of those that `fold` makes equal."""
-    if pd.api.types.is_float_dtype(cells):
-        cells = cells.map({number: without_mark(number) for number in cells.dropna().unique()})
-    codes, distinct = pd.factorize(cells.astype("str"))
-    words = pd.Series([as_word(tidy(word)) for word in distinct.tolist()], dtype="str")
-    words = words.mask(words.isin(missing.among_words(words.tolist()) - set(reading.literal)))
-    # Letter case is the whole difference between the genotypes Aa and AA.
-    if words.str.len().max() > 2 or set(words.dropna().str.lower()) == {"y", "n"}:
-        words = _merge_spellings(words, pd.Series(codes).value_counts(), str(cells.name), notes)
-    return pd.Series(words.array.take(codes, allow_fill=True), index=cells.index, name=cells.name)
-
-
-def _merge_spellings(words: pd.Series, counts: pd.Series, column: str, notes: list[str]) -> pd.Series:
-    keys = words.dropna().map(fold)
-    twins = words[keys.index[keys.duplicated(keep=False)]]
-    by_use = counts[twins.index].groupby(twins).sum().sort_values(ascending=False, kind="stable").index
-    commonest = {fold(word): word for word in reversed(by_use)}
-    changes = {word: commonest[fold(word)] for word in by_use if word != commonest[fold(word)]}
-    if not changes:
-        return words
-    examples = ", ".join(f"{old!r} as {new!r}" for old, new in list(changes.items())[:3])
-    notes.append(f"In column {column!r}, read {examples}{' and so on' * (len(changes) > 3)}.")
-    return words.map(changes).fillna(words).astype("str")
+def _check_units(cells: pd.Series, numbers: pd.Series, context: Context) -> None:
+    """A sign may be dropped, and per cent divided, only if the whole column is in that one unit."""
+    dressed = cells[cells.str.contains(rf"[%(]|{CURRENCY}")]
+    if dressed.empty:
+        return
+    signs = dressed.str.replace(r"[^%$€£¥₹R]", "", regex=True).replace("", None).dropna().drop_duplicates()
+    clash = list(signs.index[:2])
+    if signs.tolist() == ["%"]:
+        clash += list(cells.index[~cells.str.contains("%", regex=False) & (numbers != 0)][:1])
+    if len(clash) > 1:
+        first, second = (f"{as_word(cells[row])!r} in row {row}" for row in sorted(clash))
+        raise ComiteError(
+            f"Column {cells.name!r} mixes units: it has {first} and {second}. "
+            "Write every value in one unit, or give the option nominal to keep them as words."
+        )
+    rows = sorted({dressed.index[0], *dressed.index[dressed.str.contains(re.escape("("))][:1]})
+    examples = ", ".join(f"{cells[row]!r} as {numbers[row]:.15g}" for row in rows)
+    context.notes.append(
+        f"In column {cells.name!r}, read {examples} and so on. The option nominal keeps them as written."
+    )

@@ -1,6 +1,7 @@
 """Text to numbers, under a decimal mark."""
 
 import contextlib
+import math
 import re
 
 import numpy as np
@@ -11,7 +12,9 @@ from comite.tables.reading import Mark
 
 MARKS: tuple[Mark, Mark] = (".", ",")
 _SPACES = " \u00a0\u202f\u2009"
-_CURRENCY = rf"(?:[{_SPACES}]*(?:R\$|US\$|[$€£¥₹])[{_SPACES}]*)?"
+CURRENCY = r"R\$|US\$|[$€£¥₹]"
+_CURRENCY = rf"(?:[{_SPACES}]*(?:{CURRENCY})[{_SPACES}]*)?"
+STORED = r"-?[0-9]+E-0[0-9]{3}"  # see `without_mark`
 
 
 def _pattern(decimal: Mark) -> str:
@@ -29,15 +32,22 @@ def is_number(text: pd.Series, decimal: Mark) -> pd.Series:
     return text.str.fullmatch(_pattern(decimal))
 
 
+def plain_numbers(cells: pd.Series, decimal: Mark) -> pd.Series | None:
+    """Text as floats, if every cell is bare digits. Most columns are, and need no pattern."""
+    if decimal == "." or not cells.str.contains(".", regex=False).any():
+        with contextlib.suppress(pa.ArrowInvalid):
+            _cast(cells.head(100), decimal)
+            return _cast(cells, decimal)
+    return None
+
+
 def to_numbers(cells: pd.Series, decimal: Mark = ".") -> pd.Series:
     """Each cell as a float, or NaN where it is no number. A workbook's own numbers pass as they are."""
     if not isinstance(cells.dtype, pd.StringDtype):
         typed = cells.map(lambda cell: isinstance(cell, int | float)).astype(bool)
         return to_numbers(cells.mask(typed).astype("str"), decimal).mask(typed, cells[typed].astype(float))
-    if decimal == "." or not cells.str.contains(".", regex=False).any():
-        with contextlib.suppress(pa.ArrowInvalid):  # most columns are plain digits, and need no pattern
-            _cast(cells.head(100), decimal)
-            return _cast(cells, decimal)
+    if (numbers := plain_numbers(cells, decimal)) is not None:
+        return numbers
     text = cells.str.strip()
     text = text.where(is_number(text, decimal)).str.replace("[(−–]", "-", regex=True)
     # Moving the exponent, unlike dividing, gives the very float that 0.05 would.
@@ -52,13 +62,16 @@ def _cast(text: pd.Series, decimal: Mark) -> pd.Series:
 
 
 def without_mark(number: float) -> str:
-    """1.234 as "1234e-3", which reads the same under either decimal mark."""
+    """A number that a file stores as such, as text that reads the same under either decimal mark.
+
+    1.234 becomes "1234E-0003". Nobody writes such an exponent, so it cannot be taken for a user's word.
+    """
+    if number.is_integer() and abs(number) < 1e19:  # a larger one is a measurement, and no key
+        return str(int(number))
     whole, _, fraction = np.format_float_positional(number, trim="-").partition(".")
-    return f"{int(whole + fraction)}e-{len(fraction)}" if fraction else whole
+    return f"{int(whole + fraction)}E-{len(fraction):04}" if math.isfinite(number) else whole
 
 
 def as_word(text: str) -> str:
-    """One spelling for a number that serves as a name: "1" for "1.0", "1.5" for "15e-1"."""
-    if re.fullmatch(r"-?[0-9]+e-[0-9]+", text):
-        return str(float(text))
-    return re.sub(r"^(-?[0-9]+)[.,]00?$", r"\1", text)
+    """A cell as the user knows it: undoes `without_mark`, and leaves any other text alone."""
+    return str(float(text)) if "E-0" in text and re.fullmatch(STORED, text) else text

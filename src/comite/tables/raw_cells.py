@@ -5,7 +5,8 @@ line does not reach is NaN.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from itertools import islice
 
 import pandas as pd
@@ -18,40 +19,52 @@ from comite.tables.cells import Cell, sample_rows, split_rows
 from comite.tables.numbers import without_mark
 
 _BATCH = 20_000
+ShapeCheck = Callable[[int, int], None]
 
 
 def sheet_grid(rows: list[list[Cell]]) -> pd.DataFrame:
-    return _from_rows([cell if isinstance(cell, str) else without_mark(cell) for cell in row] for row in rows)
+    texts = ([cell if isinstance(cell, str) else without_mark(cell) for cell in row] for row in rows)
+    return _from_rows(texts, limits.check_shape)
 
 
-def text_grid(text: str, separator: str) -> pd.DataFrame:
-    lines = text.count("\n") + (not text.endswith("\n"))
-    widths = Counter(map(len, sample_rows(text, separator)))
+def text_grid(text: str, separator: str, allowance: limits.Allowance, tell_blanks: bool) -> pd.DataFrame:
+    """With `tell_blanks`, a blank line is sure to differ from a row of empty cells."""
+
+    def check_shape(rows: int, columns: int) -> None:
+        """Short rows are padded to the widest, so a small file can make a huge grid."""
+        copy(allowance).spend_on_cells(rows, columns)
+
+    end = len(text.rstrip("\n"))
+    lines = text.count("\n", 0, end) + 1
+    widths = Counter(map(len, sample_rows(text, separator).values()))
     width = max(widths, key=widths.__getitem__, default=1)
-    limits.check_shape(lines - 1, width)
+    check_shape(lines - 1, width)
+    text = text[:end] if len(text) > end + 1 else text
     # Arrow is many times faster, but knows neither runs of spaces nor spaces before a quotation mark.
-    if separator == " " or not separator.isascii() or not widths or f'{separator} "' in text:
-        grid = _from_rows(split_rows(text, separator))
+    awkward = separator == " " or not separator.isascii() or f'{separator} "' in text
+    if awkward or not widths or (tell_blanks and "\n\n" in text):
+        grid = _from_rows(split_rows(text, separator), check_shape)
     else:
-        grid = _from_arrow(text, separator, width)
+        grid = _from_arrow(text, separator, width, check_shape)
     if len(grid) < lines:
         _refuse_open_quote(grid, separator, width, unpaired=text.count('"') % 2 == 1)
     return grid.apply(lambda column: column.str.strip())
 
 
-def _from_rows(rows: Iterable[Sequence[str]]) -> pd.DataFrame:
+def _from_rows(rows: Iterable[Sequence[str]], check_shape: ShapeCheck) -> pd.DataFrame:
     """In batches, so that few cells are Python strings at any time."""
     remaining = iter(rows)
-    batches = [pd.DataFrame()]
+    batches, widest = [pd.DataFrame()], 0
     while batch := list(islice(remaining, _BATCH)):
         width = max(map(len, batch))
-        limits.check_shape(_BATCH * (len(batches) - 1) + len(batch), width)
+        widest = max(widest, width)
+        check_shape(_BATCH * (len(batches) - 1) + len(batch), widest)
         batches.append(pd.DataFrame([[*row, *[None] * (width - len(row))] for row in batch], dtype="str"))
     grid = pd.concat(batches, ignore_index=True).astype("str")
     return grid.set_axis(grid.index + 1)
 
 
-def _from_arrow(text: str, separator: str, width: int) -> pd.DataFrame:
+def _from_arrow(text: str, separator: str, width: int, check_shape: ShapeCheck) -> pd.DataFrame:
     """Arrow takes the rows of the usual width. Titles, notes and ragged rows are put back in their places."""
     ragged: dict[int, str] = {}
 
@@ -79,8 +92,8 @@ def _from_arrow(text: str, separator: str, width: int) -> pd.DataFrame:
     grid = table.to_pandas().set_axis(range(width), axis=1).set_axis(numbers.difference(list(ragged)))
     if not ragged:
         return grid
-    others = _from_rows(next(split_rows(row, separator), []) for row in ragged.values())
-    limits.check_shape(len(grid), others.shape[1])
+    others = _from_rows((next(split_rows(row, separator), []) for row in ragged.values()), check_shape)
+    check_shape(len(numbers), others.shape[1])
     return pd.concat([grid, others.set_axis(list(ragged))]).astype("str").sort_index()
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, field_validator
 
 Mark = Literal[".", ","]
+Layout = Literal["tabnet", "sidra", "atlas", "table"]  # of a Brazilian export
 
 
 class Reading(BaseModel):

@@ -9,20 +9,25 @@ import pandas as pd
 
 from comite.errors import ComiteError
 from comite.papers.brazil import formula
-from comite.papers.brazil.exports import Export, Kind, read_export
-from comite.papers.brazil.join import gazetteer, join
+from comite.papers.brazil.exports import Export, read_export
+from comite.papers.brazil.join import gazetteer, join, whole_states
 from comite.papers.brazil.leaks import refuse_leaks
 from comite.papers.brazil.recipe import EXPORTS, Recipe, require_files
+from comite.tables.exports.rows import Kind
 
 
 def build(recipe: Recipe, root: Path) -> tuple[pd.DataFrame, dict[str, Any]]:
-    """The base, indexed by IBGE code with `class` last, and the report of the join."""
+    """The base, indexed by IBGE code with `class` last, and the report of the join.
+
+    Whole states in which a source is zero or missing are printed.
+    """
     require_files(recipe, root)
     exports = {}
     for key, source in recipe.sources.items():
         with _blaming(source.file):
             exports[key] = read_export(root / EXPORTS / source.file, source)
     columns, sources = _join_all(recipe, exports)
+    _refuse_words_as_numbers(recipe, columns)
     for name, text in recipe.derived.items():
         columns[name] = formula.evaluate(text, columns)
 
@@ -57,7 +62,17 @@ def _join_all(recipe: Recipe, exports: dict[str, Export]) -> tuple[pd.DataFrame,
             frame, report = join(exports[key], codes, names, zero=source.absent == "zero")
         frames.append(frame)
         reports[key] = {"file": source.file, **report}
+        for line in whole_states(frame):
+            print(f"{source.file}: {line}")
+        for name in sorted(set(frame.select_dtypes("category")) - set(source.nominal)):
+            print(f"{source.file}: {name} holds words, so it is a nominal attribute.")
     return pd.concat(frames, axis=1), reports
+
+
+def _refuse_words_as_numbers(recipe: Recipe, columns: pd.DataFrame) -> None:
+    needed = {recipe.label.column}.union(*map(formula.inputs, recipe.derived.values()))
+    if words := needed & set(columns.select_dtypes("category")):
+        raise ComiteError(f"{min(words)} holds categories, so neither a formula nor the label can use it.")
 
 
 def _codes(export: Export) -> pd.Index:

@@ -1,16 +1,18 @@
 """Line an export up with the base's municipalities, and account for every row that does not fit."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from comite.errors import ComiteError
-from comite.papers.brazil.exports import Export, Kind, Record
+from comite.papers.brazil.exports import Export, Record
+from comite.tables.exports.places import STATES
+from comite.tables.exports.rows import Kind
 
 Gazetteer = dict[tuple[int, str], int]
+_FEDERAL_DISTRICT = 53  # a single municipality, so one gap there says nothing
 
 
 def gazetteer(exports: Iterable[Export]) -> Gazetteer:
@@ -36,15 +38,18 @@ def join(
     if not matched:
         raise ComiteError(f"none of its {len(export.records)} places is in the base")
     frame = export.values.reindex(wanted.map(matched)).set_axis(codes)
+    for name in frame.select_dtypes("str"):
+        frame[name] = frame[name].astype("category")
 
     absent = ~wanted.isin(list(matched))
-    covered = states.isin({record.place.state for record in export.records})
+    covered = states.isin(export.complete_states)
     # An unmatched name may be any absent municipality of its state, so none of those is known to be zero.
     doubtful = states.isin({record.place.state for record in unmatched})
     doubtful |= any(reason == Kind.UNREADABLE for *_, reason in export.dropped)  # or of any state
     zeroed = absent & covered & ~doubtful & zero
-    frame.loc[zeroed] = 0.0
+    frame.loc[zeroed, frame.select_dtypes(float).columns] = 0.0
 
+    uncovered = [key for key, row in matched.items() if row in export.uncovered]
     outside = [
         (record.row, record.label, "not in the base") for k, record in keyed.items() if k not in in_base
     ]
@@ -58,10 +63,11 @@ def join(
             for row, label, reason in sorted([*export.dropped, *outside])
         ],
         "unmatched": [{"row": record.row, "place": record.label} for record in unmatched],
+        **({"not_covered": sorted(uncovered)} if uncovered else {}),
         "absent_as_zero": codes[zeroed].tolist(),
         "absent_as_missing": codes[absent & ~zeroed].tolist(),
         "missing_cells": {
-            name: codes[gaps].tolist() for name in frame if (gaps := np.isnan(frame[name]) & ~absent).any()
+            name: codes[gaps].tolist() for name in frame if (gaps := frame[name].isna() & ~absent).any()
         },
     }
 
@@ -85,3 +91,21 @@ def _joined_on(records: list[Record]) -> str:
     if any(record.place.code for record in records):
         return "code"
     return "name and state" if any(record.place.name for record in records) else "state"
+
+
+def whole_states(columns: pd.DataFrame) -> Iterator[str]:
+    """Lines on the states in which a source's columns hold nothing, or nothing but zeros."""
+    states = pd.Series(columns.index // 10_000, columns.index)
+    lines: dict[tuple[str, tuple[int, ...]], list[str]] = {}
+    for name, column in columns.items():
+        missing = column.isna().groupby(states).all()
+        zero = (column.isna() | (column.astype(object) == 0)).groupby(states).all() & ~missing
+        for what, found in (("missing", missing), ("zero", zero)):
+            if found.drop(_FEDERAL_DISTRICT, errors="ignore").any():
+                lines.setdefault((what, tuple(found.index[found])), []).append(str(name))
+    for (what, found), names in lines.items():
+        letters = ", ".join(sorted(STATES[state][0].upper() for state in found))
+        yield (
+            f"{', '.join(names)} {'are' if len(names) > 1 else 'is'} {what} in all of {letters} "
+            f"({states.isin(found).sum():,} of the {len(states):,} municipalities)."
+        )

@@ -6,8 +6,8 @@ import pandas as pd
 
 from comite.errors import ComiteError
 from comite.papers.brazil.exports import Export
-from comite.papers.brazil.places import fold
 from comite.papers.brazil.recipe import Recipe
+from comite.tables.exports.places import fold
 
 # The Atlas computes these from one life table, of which infant mortality is the first line.
 _KNOWN = {
@@ -59,7 +59,7 @@ def _descriptions(recipe: Recipe, exports: dict[str, Export]) -> dict[str, str]:
     described = {}
     for key, source in recipe.sources.items():
         export = exports[key]
-        subject = [export.title] if source.layout in ("tabnet", "sidra") else []
+        subject = [*export.title] if source.layout in ("tabnet", "sidra") else []
         if _INFANT_AGES & set(map(fold, export.headings)):
             subject.append("infant deaths")
         for name, heading in source.columns.items():
@@ -74,6 +74,10 @@ def _known(description: str) -> str | None:
 
 def _tracks(values: pd.Series, rate: pd.Series, threshold: float) -> str | None:
     """Ranks see through a new name, a new unit, or any other change that keeps the order."""
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        # Each row gets the mean rate of its category. In small categories, that would be its own.
+        large = values.count() >= MIN_ROWS * values.nunique()
+        values = rate.groupby(values, observed=True).transform("mean").where(values.notna() & large)
     rate = rate[values.notna()]
     ranks = values.dropna().rank()
     high = rate > threshold

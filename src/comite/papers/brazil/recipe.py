@@ -17,10 +17,9 @@ from ruamel.yaml import YAML, YAMLError
 
 from comite.errors import ComiteError
 from comite.papers.brazil import formula
+from comite.tables.reading import Layout, Mark
 
 EXPORTS = Path("data/raw/brazil")
-
-Layout = Literal["tabnet", "sidra", "atlas", "table"]
 
 
 def _usable_name(name: str) -> str:
@@ -52,17 +51,20 @@ class Source(_Model):
     absent: Literal["zero", "missing"]
     columns: dict[Name, str] = Field(min_length=1)
     where: dict[str, str] = {}
+    nominal: list[str] = []  # of our names, those whose numbers are codes for categories
     sheet: str | None = None
     encoding: str | None = None
-    decimal: Literal[",", "."] | None = None
+    decimal: Mark | None = None
     rates: bool = False
     url: str | None = Field(None, pattern=r"^https?://")
     sha256: str | None = Field(None, pattern=r"^[0-9a-f]{64}$")
 
     @model_validator(mode="after")
-    def _pinned(self) -> Self:
+    def _consistent(self) -> Self:
         if self.url and not self.sha256:
             raise ValueError("a url needs the file's sha256")
+        if unknown := set(self.nominal) - self.columns.keys():
+            raise ValueError(f"nominal names {min(unknown)!r}, which is not one of this source's columns")
         return self
 
 

@@ -30,7 +30,10 @@ _WITH_STATE = re.compile(r"(.+?) ?(?:\(|- |/)([a-z]{2})\)?")
 # Rows that count towards a total but belong to no municipality.
 NOWHERE = re.compile(r"\bignorad[oa]|\bexterior\b")
 
-_REGION = re.compile(r"(\d )?(regiao )?(norte|nordeste|sudeste|sul|centro.oeste)")
+_REGIONS = ["norte", "nordeste", "sudeste", "sul", "centro-oeste"]  # by the first digit of their states
+_REGION_IN_LIST = r"\b(norte|nordeste|sudeste|sul|centro[- ]oeste)\b"
+_REGION = re.compile(rf"(\d )?(regiao )?{_REGION_IN_LIST}")
+_STATE_IN_LIST = rf"\b({'|'.join(sorted((name for _, name in STATES.values()), key=len, reverse=True))})\b"
 
 
 class Place(NamedTuple):
@@ -65,6 +68,13 @@ def ungroup(number: str) -> str:
 def parse_state(state: str) -> Place | None:
     code = _STATE_CODES.get(ungroup(state))
     return Place(code) if code else None
+
+
+def states_in(names: str) -> set[int]:
+    """The states that a folded list of states or regions stands for."""
+    regions = {_REGIONS.index(region.replace(" ", "-")) + 1 for region in re.findall(_REGION_IN_LIST, names)}
+    states = {_STATE_CODES[name] for name in re.findall(_STATE_IN_LIST, names)}
+    return states or {state for state in STATES if state // 10 in regions}
 
 
 def is_region(name: str) -> bool:
