@@ -94,12 +94,14 @@ class Project:
         self.git("add", "--all")
         self.git("commit", "--quiet", "--message", message)
 
-    def stages(self, *names: str, force: bool = False) -> None:
+    def stages(self, *names: str, force: bool = False, until: str | None = None, but: tuple = ()) -> None:
         """Run some stages, or all, in this process: much quicker, but DVC knows nothing of it."""
         with chdir(self.root), patch.dict(os.environ, self.env):
             stages = read_stages(self.root)
-            for name in names or stages:
+            for name in names or [name for name in stages if name not in but]:
                 run_stage(stages[name], force)
+                if name == until:
+                    break
 
     def params(self) -> dict[str, Any]:
         return layout.read_yaml(self / layout.PARAMS)
@@ -127,6 +129,14 @@ class Project:
         (self / f"expectations/{base}.yaml").write_text(SUITE)
         self.set(f"ingest.{base}", {"file": f"data/raw/{base}.csv"})
         self.set("folds.tiny.bases", list(dict.fromkeys([*self.params()["folds"]["tiny"]["bases"], base])))
+
+    def add_table(self, base: str, table: Any, **options: Any) -> None:
+        """Any DataFrame, with its classes last and expectations that take whatever comes."""
+        table.to_csv(self / f"data/raw/{base}.csv", index=False)
+        classes = ", ".join(f"'{label}': [1, null]" for label in table.iloc[:, -1].unique())
+        suite = f"rows: [1, null]\nclasses: {{{classes}}}\nexact_columns: false\n"
+        (self / f"expectations/{base}.yaml").write_text(suite)
+        self.set(f"ingest.{base}", {"file": f"data/raw/{base}.csv", **options})
 
     def remove_base(self, base: str) -> None:
         self.set(f"ingest.{base}", ...)

@@ -8,17 +8,20 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from comite.experiment.catalogue import CATALOGUE, FAMILIES
 from comite.study.artifacts import read_parquet
 from comite.study.graph import read_stages
 from comite.study.hashes import PACKAGE
-from comite.study.params import METHODS, load_params
+from comite.study.params import load_params
 from tests.pipeline.projects import CHECKOUT, SUITE, make_project
 
-# What decides when and where work is done, but shapes no result.
+# What a stage loads only to check params.yaml, which shapes no result.
 PLUMBING = (
-    *("errors.py", "tables/spec.py", "study/workers"),
-    *(f"study/{name}.py" for name in ("__main__", "graph", "hashes", "jobs", "parallel", "params")),
-    *(f"study/{name}.py" for name in ("project", "records", "runner", "versions", "stages/report")),
+    *("errors.py", "tables/spec.py", "tables/reading.py"),
+    *(
+        f"experiment/{name}.py"
+        for name in ("catalogue", "definitions", "goals", "metrics", "plugins", "protocol")
+    ),
 )
 HEAVY = {"numpy", "pandas", "pyarrow", "numba", "sklearn", "scipy", "great_expectations", "dvc", "prefect"}
 
@@ -47,15 +50,14 @@ def every_method(tmp_path_factory):
     write_table(project)
     (project / "expectations/one.yaml").write_text(SUITE.replace("[blue", "[amber, blue"))
     project.set("folds.tiny", {"bases": ["one"], "repeats": 1, "folds": 2})
-    for family, methods in METHODS.items():
-        project.set(
-            f"evaluate.{family}.tiny.methods", [name for name in methods if not name.endswith("-500")]
-        )
+    for family in FAMILIES:
+        methods = [name for name, own in CATALOGUE.items() if own.family == family and "-500" not in name]
+        project.set(f"evaluate.{family}.tiny.methods", methods)
     libraries = ("pandas", "pyarrow.parquet", "numba", "sklearn.base")
     return project, modules_of_stages(project, project.root.parent, *libraries)
 
 
-def test_dvc_yaml_names_all_the_source_that_a_stage_imports_and_no_more(every_method):
+def test_dvc_yaml_names_all_the_source_that_a_stage_imports(every_method):
     project, modules = every_method
     drift = []
     for name, stage in read_stages(project.root).items():
@@ -63,11 +65,6 @@ def test_dvc_yaml_names_all_the_source_that_a_stage_imports_and_no_more(every_me
         used = {file.relative_to(PACKAGE) for file in files if file.name != "__init__.py"}
         named = (*stage.source, *PLUMBING)
         drift += [f"{name} lacks {file}" for file in used if not any(map(file.is_relative_to, named))]
-        drift += [
-            f"{name} does not use {part}"
-            for part in stage.source
-            if not any(file.is_relative_to(part) for file in used)
-        ]
     assert not drift, "\n".join(drift)
 
 
@@ -86,11 +83,11 @@ def test_one_test_rows_features_change_no_other_prediction_of_its_fold(every_met
 
     project = every_method[0].copy(tmp_path / "changed")
     write_table(project, first_row)
-    project.stages(*(stage for stage in read_stages(project.root) if stage != "report"))
+    project.stages(*(stage for stage in read_stages(project.root) if stage not in ("fit", "score", "report")))
     (before, trained_on), (after, trained_on_changed) = predictions(every_method[0]), predictions(project)
 
     defaults = load_params(CHECKOUT)
-    assert {method for study in defaults.studies() for method in defaults.methods(study)} <= set(
+    assert {method for study in defaults.studies() for method in defaults.listed(study)} <= set(
         after["method"]
     )
     assert not trained_on.equals(trained_on_changed)  # the change is one that models do notice

@@ -24,7 +24,7 @@ def test_a_new_study_takes_two_lines(project):
     project.set("folds.mine", {"bases": ["one"]})
     project.set("evaluate.baselines.mine", {"methods": ["c45"]})
     params = load_params(project.root)
-    assert (params.folds["mine"].repeats, params.methods("mine")) == (10, ["c45"])
+    assert (params.folds["mine"].repeats, params.listed("mine")) == (None, {"c45": "baselines"})
     assert params.pools["mine"].bagged is None
 
 
@@ -61,6 +61,15 @@ def test_a_bare_key_means_the_defaults(project):
         ("evaluate.epr.tiny.size", 8, "evaluate.epr.tiny.size: 8 is more than the pool's 7 members"),
         ("evaluate.knora.tiny.methods", ["knora-uw"], "unknown method 'knora-uw'; did you mean 'knora-u-w'?"),
         ("evaluate.knora.tiny.methods", ["ola"], "'ola' belongs under evaluate.selectors"),
+        ("folds.tiny.metric", "auc", "unknown metric 'auc'; did you mean 'roc-auc'?"),
+        ("ingest.one.metric", "MCC", "ingest.one.metric: unknown metric 'MCC'"),
+        ("folds.tiny.test_size", 0.2, "need `split: hold-out`"),
+        ("folds.tiny", {"bases": [], "split": "hold-out", "validation_size": 0.75}, "no rows to train on"),
+        ("methods.svm", {"estimator": "sklearn.svm.SVC"}, "a built-in method has that name"),
+        ("methods.mine", {"estimator": "SVC"}, "'SVC' is not a dotted path"),
+        ("methods.mine", {"estimator": "a.B", "params": {"c": []}}, "a sweep of 0 methods"),
+        ("methods.mine", {"estimator": "a.B", "params": dict.fromkeys("abcdefgh", (1, 2))}, "of 256 methods"),
+        ("evaluate.custom.tiny.methods", ["mine"], "unknown method 'mine'"),
         ("evaluate.knora.tiny.fusion", "sum", "evaluate.knora.tiny.fusion should be 'vote', "),
     ],
 )
@@ -87,6 +96,25 @@ def test_values_are_the_ones_that_dvc_sees(project):
 )
 def test_a_broken_file_is_refused(tmp_path, content, message):
     (tmp_path / "params.yaml").write_bytes(content)
+    with pytest.raises(ComiteError, match=message):
+        load_params(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "line", ["l{n}: &l{n} [*l{m}, *l{m}, *l{m}, *l{m}]", "l{n}: &l{n} {{<<: [*l{m}, *l{m}, *l{m}, *l{m}]}}"]
+)
+def test_aliases_are_counted_before_they_are_spelled_out(tmp_path, line):
+    lines = ["l0: &l0 {a: 1}", *(line.format(n=n, m=n - 1) for n in range(1, 40))]
+    (tmp_path / "params.yaml").write_text("\n".join(lines))
+    with pytest.raises(ComiteError, match="once its aliases are spelled out"):
+        load_params(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("a: &a [*a]", "aliases"), ("#" * 600_000, "the limit is")], ids=["loop", "long"]
+)
+def test_an_endless_or_huge_file_is_refused(tmp_path, text, message):
+    (tmp_path / "params.yaml").write_text(text)
     with pytest.raises(ComiteError, match=message):
         load_params(tmp_path)
 

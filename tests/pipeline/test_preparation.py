@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from comite.study.scores import accuracy
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -56,16 +55,6 @@ def test_normalise_keeps_gaps_words_and_the_index():
     expected = frame.assign(x=[0, np.nan, 1, 0.25], flat=0.0, huge=[0, 0.5, 1, 0.5])
     pd.testing.assert_frame_equal(normalise(frame), expected)
     assert frame["x"].max() == 6
-
-
-def test_accuracy_pools_each_repeat_then_averages():
-    rows = {
-        "repeat": [0, 0, 0, 0, 1, 1],
-        "fold": [0, 0, 0, 1, 0, 1],
-        "truth": 1,
-        "predicted": [1, 1, 1, 0, 1, 0],
-    }
-    assert accuracy(pd.DataFrame(rows)) == (75 + 50) / 2
 
 
 def test_artifacts_come_back_as_written(tmp_path):

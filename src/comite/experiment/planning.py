@@ -105,7 +105,12 @@ def _design(asked: Request, class_counts: list[int], roles: list[str]) -> tuple[
             asked.test_size or TEST_SIZE,
         )
     if kind == "given" or in_time:  # repeating would give the same folds
-        return kind, 1, 1 if kind == "given" else asked.folds or min(max(n_folds, 2), _PERIODS), None
+        return (
+            kind,
+            1,
+            1 if kind == "given" else asked.folds or min(max(n_folds, 2), _PERIODS, sum(class_counts)),
+            None,
+        )
     if n_folds == 1 and not (asked.folds or asked.split):
         return "hold-out", asked.repeats or 1, 1, TEST_SIZE
     return kind, asked.repeats or repeats, asked.folds or min(max(n_folds, 3), sum(class_counts)), None

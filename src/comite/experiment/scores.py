@@ -11,7 +11,7 @@ import pandas as pd
 from comite.core.arrays import Array, Floats, Ints
 from comite.core.splits import assign_folds
 from comite.experiment.goals import Goal
-from comite.experiment.metrics import Metric, Answered
+from comite.experiment.metrics import Answered, Metric
 
 _FEWEST_PARTS, _BLOCKS = 4, 24
 
