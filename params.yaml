@@ -1,4 +1,5 @@
 # Every choice and seed. Top-level keys follow the stages; docs/parameters.md explains each key.
+# To compare a classifier of your own, see docs/adding-methods.md.
 
 ingest:
   liver: {file: data/raw/six/bupa.data, header: 0, names: [mcv, alkphos, sgpt, sgot, gammagt, drinks, selector]}
@@ -37,8 +38,6 @@ ingest:
   vote: {file: data/raw/twenty-four/vote.arff}
   wine: {file: data/raw/twenty-four/wine.arff}
   zoo: {file: data/raw/twenty-four/zoo.arff}
-
-methods: # your own, such as `forest: {estimator: sklearn.ensemble.RandomForestClassifier}`
 
 folds:
   dissertation:
@@ -119,7 +118,6 @@ evaluate:
   auto:
     beyond: {methods: [auto, auto-no-selection]}
     own: {methods: [auto]}
-  custom: # lists your own methods for each study, such as `own: {methods: [forest]}`
 
 report:
   alpha: 0.05
