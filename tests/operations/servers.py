@@ -31,6 +31,10 @@ class Api:
         with urlopen(request) as reply:
             return json.load(reply)
 
+    def artifact(self, key):
+        """The latest one's text."""
+        return self.ask("artifacts", artifacts={"key": {"any_": [key]}}, sort="CREATED_DESC")[0]["data"]
+
     def runs(self, *states):
         query = {"state": {"name": {"any_": states}}}
         return self.ask("flow_runs", flow_runs=query, sort="EXPECTED_START_TIME_ASC")

@@ -1,6 +1,8 @@
 import json
+import os
 import sysconfig
 import tarfile
+import tomllib
 import zipfile
 
 import pytest
@@ -9,8 +11,8 @@ from comite.operations.create import create_study
 from comite.operations.template import checkout_files, study_files
 from comite.study.graph import read_stages
 from comite.study.params import load_params
-from tests.operations.processes import sh
-from tests.operations.studies import commit, copy_checkout
+from tests.operations.processes import BIN, sh
+from tests.operations.studies import commit, copy_checkout, edit_flow
 from tests.pipeline.projects import CHECKOUT, PARAMS, Project, jobs_computed
 
 PRIVATE = "confidential"
@@ -61,7 +63,7 @@ def test_init_can_leave_the_papers_out(tmp_path):
     assert "comite add" in sh(tmp_path, "comite", "init", ".", "--no-papers")
     params = load_params(tmp_path)
     assert (params.ingest, list(params.folds)) == ({}, ["own"])
-    assert params.methods("own") == load_params(CHECKOUT).methods("own")
+    assert params.listed("own") == load_params(CHECKOUT).listed("own")
     assert " \n" not in (tmp_path / "params.yaml").read_text()
     assert "comite add" in sh(tmp_path, "comite", "predict", "new.csv", status=1)
     sh(tmp_path, "git", "check-ignore", "new.predictions.csv")
@@ -127,3 +129,20 @@ def test_the_main_job_runs_from_an_installed_package(tmp_path, used_checkout, so
         (site / "scikit_learn-99.dist-info/METADATA").write_text("Name: scikit-learn\nVersion: 99\n")
         stages = {stage for stage, _ in jobs_computed(installed(study.root, "comite", "run"))}
         assert "pools" in stages and "ingest" not in stages
+
+
+@pytest.mark.slow
+def test_the_commands_work_with_the_oldest_typer_and_pydantic_that_are_allowed(tmp_path):
+    needs = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
+    oldest = [need.replace(">=", "==") for need in needs if need.startswith(("typer>", "pydantic>"))]
+    assert len(oldest) == 2
+    sh(tmp_path, "uv", "pip", "install", "--python", BIN / "python", "--target", "oldest", *oldest)
+    path = os.pathsep.join([str(tmp_path / "oldest"), str(CHECKOUT / "src")])
+    for command in ("init", "run", "add", "fetch", "predict", "lineage", "audit", "schedule"):
+        assert "Usage" in sh(tmp_path, "comite", command, "--help", PYTHONPATH=path)
+    assert "Missing option" in sh(tmp_path, "comite", "add", "table.csv", status=2, PYTHONPATH=path)
+    sh(tmp_path, "comite", "init", "study", "--no-papers", PYTHONPATH=path)
+    edit_flow(root := tmp_path / "study")
+    iris = CHECKOUT / "data/raw/twenty-four/iris.arff"
+    sh(root, "comite", "add", iris, "--target", "class", PYTHONPATH=path)
+    assert "report: 1 computed" in sh(root, "comite", "run", PYTHONPATH=path) and (root / "hooked").exists()

@@ -1,14 +1,20 @@
 """Each case is a script, as a stage is: workers last as long as the process that started them."""
 
+import fcntl
 import sys
+from functools import partial
 from textwrap import dedent
 
 import psutil
 import pytest
 
 from comite.errors import ComiteError
+from comite.study.__main__ import STAGE_LOCK
 from comite.study.parallel import worker_count
+from comite.study.workers.ahead import PACKAGES, compiling_ahead
+from comite.study.workers.preloaded import preloading
 from tests.operations.processes import descendants, ended, running, sh, wait_until
+from tests.pipeline.projects import make_project
 
 
 def script(folder, functions, main):
@@ -101,3 +107,38 @@ def test_a_bad_worker_count_is_refused_by_name(monkeypatch, setting):
     monkeypatch.setenv("COMITE_WORKERS", setting)
     with pytest.raises(ComiteError, match="COMITE_WORKERS"):
         worker_count()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_a_preloaded_stage_has_its_own_streams_and_status_and_ends_with_its_caller(tmp_path):
+    root = make_project(tmp_path / "study", bases=("one",)).root
+    with preloading() as settings:
+        server = max(psutil.Process().children(), key=psutil.Process.create_time)
+        assert "ingest: one" in sh(root, "comite", "stage", "ingest", **settings)
+        assert "no dvc.yaml" in sh(tmp_path, "comite", "stage", "ingest", status=2, **settings)
+        with (root / STAGE_LOCK).open("w") as earlier:
+            fcntl.lockf(earlier, fcntl.LOCK_EX)
+            for victim in ("caller", "fork"):
+                with running(
+                    root, log := tmp_path / victim, "comite", "stage", "ingest", **settings
+                ) as caller:
+                    wait_until(lambda log=log: "Waiting" in log.read_text())
+                    (fork,) = server.children()
+                    (caller if victim == "caller" else fork).kill()
+                    assert caller.wait(60) == (-9 if victim == "caller" else 128 + 9)
+                    wait_until(partial(ended, fork))
+        server.kill()
+        wait_until(lambda: ended(server))
+        assert "reused" in sh(root, "comite", "stage", "ingest", **settings)
+
+
+@pytest.mark.slow
+def test_kernels_are_compiled_ahead_only_once(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    monkeypatch.setenv("COMITE_WORKERS", "2")
+    with compiling_ahead():
+        wait_until(lambda: len(list(tmp_path.glob("compiled-*"))) == len(PACKAGES))
+    assert all(list(tmp_path.glob(f"{package}-*/*.nbc")) for package in PACKAGES)
+    before = psutil.Process().children()
+    with compiling_ahead():
+        assert psutil.Process().children() == before

@@ -3,6 +3,7 @@ import resource
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -75,18 +76,22 @@ def test_a_bug_in_a_stage_fails_at_once(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("name", "locale"),
-    [
-        ("São Paulo".encode("latin-1"), {"LC_ALL": "C.UTF-8"}),
-        ("São Paulo".encode(), {"LC_ALL": "C", "PYTHONUTF8": "0"}),
-    ],
-)
-def test_a_folders_name_need_not_suit_the_locale(tmp_path, name, locale):
-    root = tiny_study(tmp_path / "study").root.rename(tmp_path / os.fsdecode(name))
-    edit_flow(root)
-    assert "Traceback" not in sh(root, "comite", "run", **locale)
-    assert (root / "reports/index.html").exists() and (root / "hooked").exists()
+@pytest.mark.parametrize(("spelling", "locale"), [("utf-8", "C"), ("utf-8", "latin"), ("latin-1", "latin")])
+def test_an_accented_folder_runs_in_any_locale(tmp_path, finished, spelling, locale):
+    if locale == "latin":
+        if not Path("/usr/share/i18n/locales/pt_BR").exists():
+            pytest.skip("needs the locales package")
+        sh(tmp_path, "localedef", "-i", "pt_BR", "-f", "ISO-8859-1", tmp_path / locale)
+    project = finished.copy(tmp_path / os.fsdecode("São Paulo".encode(spelling)))
+    edit_flow(project.root)
+    project.add_base("two", rows=50)
+    output = sh(project.root, "comite", "run", LC_ALL=locale, LOCPATH=str(tmp_path), PYTHONUTF8="0")
+    assert "report: 1 computed" in output and "Traceback" not in output and (project / "hooked").exists()
+
+
+def test_a_folder_that_no_encoding_at_hand_can_name_is_refused(tmp_path):
+    root = toy_study(tmp_path / "study").rename(tmp_path / os.fsdecode("São".encode("latin-1")))
+    assert sh(root, "comite", "run", status=1, LC_ALL="C.UTF-8").endswith("Rename it.\n")
 
 
 @pytest.mark.slow

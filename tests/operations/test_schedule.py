@@ -23,7 +23,7 @@ def test_a_schedule_fires_twice_and_the_second_run_pulls_changed_data_and_pushes
 
     with schedule(root, api, "--pull", "--push") as process:
         wait_until(lambda: api.runs("Completed", "Failed"))
-        before = api.ask("artifacts")[0]["data"]
+        before = api.artifact("results")
         sh(teammate.root, "git", "pull")
         teammate.add_base("two", rows=60)
         sh(teammate.root, "dvc", "add", "data/raw/two.csv")
@@ -32,7 +32,7 @@ def test_a_schedule_fires_twice_and_the_second_run_pulls_changed_data_and_pushes
         sh(teammate.root, "git", "push")
         wait_until(lambda: sh(teammate.root, "git", "fetch") or api.runs("Failed"))
         assert not api.runs("Failed")
-        assert api.ask("artifacts", sort="CREATED_DESC")[0]["data"] != before and "|" in before
+        assert api.artifact("results") != before and "|" in before
         with urlopen(f"http://127.0.0.1:{api.port}/ui-settings") as reply:
             assert json.load(reply)["api_url"] == f"http://127.0.0.1:{api.port}/api"
         wait_until(lambda: "pools: 1 computed, 1 reused" in str(api.ask("logs", sort="TIMESTAMP_DESC")))

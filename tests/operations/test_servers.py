@@ -49,6 +49,6 @@ def test_the_server_is_named_and_gets_no_cell(tmp_path, finished):
         assert "Error in validate" in sh(project.root, "comite", "run", status=1, **api.settings)
         wait_until(lambda: "ingest: 1 computed" in str(api.ask("logs")))
         assert len(api.runs("Completed")) == len(api.runs("Failed")) == 1
-        assert "| one |" in api.ask("artifacts")[0]["data"] and "high" not in str(api.ask("artifacts"))
+        assert "| one |" in api.artifact("results") and "high" not in str(api.ask("artifacts"))
     held = b"".join(file.read_bytes() for file in (tmp_path / "server").glob("prefect.db*"))
     assert b"ingest: 1 computed" in held and b"vermilion" not in held and b"987654.0" not in held

@@ -19,6 +19,7 @@ from comite.cli.schedule import schedule
 from comite.cli.stage import stage
 from comite.errors import ComiteError
 from comite.operations.disk import why_full
+from comite.operations.encoding import read_paths_as_utf8
 from comite.operations.telemetry import TELEMETRY_OFF
 
 app = typer.Typer(
@@ -42,6 +43,7 @@ app.command(hidden=True)(stage)
 
 def main() -> None:
     os.environ.update(TELEMETRY_OFF)
+    read_paths_as_utf8()
     # A class called São must be no error on an ASCII terminal.
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     try:

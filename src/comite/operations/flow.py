@@ -11,18 +11,23 @@ from prefect.cache_policies import NO_CACHE
 from prefect.states import Cancelled, Completed, State
 
 from comite.operations import sharing
-from comite.operations.environment import environment
 from comite.operations.lock import Busy, only_one
 from comite.operations.prepare import prepare
 from comite.operations.publishing import publish
 from comite.operations.records import drop_late_runs, log_progress
 from comite.operations.remotes import secure_remotes
-from comite.operations.stages import RETRY_DELAYS, numbered_stages, reproduce, up_to_date, will_retry
+from comite.operations.stages import (
+    RETRY_DELAYS,
+    head_start,
+    numbered_stages,
+    reproduce,
+    up_to_date,
+    will_retry,
+)
 from comite.operations.telemetry import TELEMETRY_OFF
 from comite.study.project import find_root
 from comite.study.recovery import repair
 from comite.study.workers.local import end_with_parent
-from comite.study.workers.preloaded import preloading
 
 
 def run_study(folder: str, force: bool, pull: bool, push: bool) -> State:
@@ -50,7 +55,7 @@ def run_study(folder: str, force: bool, pull: bool, push: bool) -> State:
 def _run_stages(root: Path, force: bool) -> None:
     done: dict[str, State] = {}
     idle = not force and up_to_date(root)
-    with nullcontext({}) if idle else preloading() as settings, environment(settings):
+    with nullcontext() if idle else head_start():
         for name, upstream in numbered_stages(root):
             after = [done[above] for above in upstream]
             done[name] = run_stage.with_options(name=name)(

@@ -7,14 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from comite.operations.configured import configured_url, why_unusable
-from comite.operations.environment import drop_unusable_proxies, environment
+from comite.operations.environment import drop_unusable_proxies
 from comite.operations.lock import only_one
 from comite.operations.prepare import prepare
 from comite.operations.server import Server
-from comite.operations.stages import RETRY_DELAYS, numbered_stages, reproduce, up_to_date, will_retry
+from comite.operations.stages import (
+    RETRY_DELAYS,
+    head_start,
+    numbered_stages,
+    reproduce,
+    up_to_date,
+    will_retry,
+)
 from comite.operations.template import FLOW
 from comite.study.hashes import file_hash
-from comite.study.workers.preloaded import preloading
 
 PLAIN_FLOW = "0570bf248fdd07435668731742b7d24e"  # the hash of the flow as comite writes it
 PREFECT_DEFAULTS = {
@@ -33,11 +39,12 @@ def run_once(root: Path, force: bool) -> bool:
         if not force and up_to_date(root):
             return False
         os.environ.update(PREFECT_DEFAULTS | dict(os.environ))
-        if not _run_on_configured_server(root, force):
-            # A server that lasts for one run costs 6 s, for a record that nobody can read. Only a flow with
-            # the user's own tasks or hooks needs it.
-            edited = file_hash(root / FLOW) not in (PLAIN_FLOW, None)
-            (_run_on_temporary_server if edited else _run_stages)(root, force)
+        with head_start():
+            if not _run_on_configured_server(root, force):
+                # A server that lasts for one run costs 6 s, for a record that nobody can read. Only a flow
+                # with the user's own tasks or hooks needs it.
+                edited = file_hash(root / FLOW) not in (PLAIN_FLOW, None)
+                (_run_on_temporary_server if edited else _run_stages)(root, force)
         return True
 
 
@@ -83,13 +90,12 @@ def _run_on_temporary_server(root: Path, force: bool) -> None:
 
 
 def _run_stages(root: Path, force: bool) -> None:
-    with preloading() as settings, environment(settings):
-        for name, _ in numbered_stages(root):
-            for delay in (*RETRY_DELAYS, None):
-                try:
-                    reproduce(root, name, force)
-                    break
-                except OSError as error:
-                    if delay is None or not will_retry(error):
-                        raise
-                    time.sleep(delay)
+    for name, _ in numbered_stages(root):
+        for delay in (*RETRY_DELAYS, None):
+            try:
+                reproduce(root, name, force)
+                break
+            except OSError as error:
+                if delay is None or not will_retry(error):
+                    raise
+                time.sleep(delay)

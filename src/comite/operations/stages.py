@@ -1,6 +1,7 @@
 """DVC's stages, one at a time. DVC's Python API is used from the main thread only: it fails in others."""
 
 import logging
+import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -17,6 +18,8 @@ from comite.errors import ComiteError
 from comite.operations.environment import environment, stage_settings
 from comite.operations.output import watch_output
 from comite.study.faults import BAD_INPUT, TRANSIENT, TRANSIENT_ERRORS
+from comite.study.workers.ahead import compiling_ahead
+from comite.study.workers.preloaded import ADDRESS, preloading
 
 RETRY_DELAYS = [2.0, 10.0]  # seconds
 
@@ -24,6 +27,12 @@ RETRY_DELAYS = [2.0, 10.0]  # seconds
 @contextmanager
 def dvc_repo(root: Path) -> Iterator[Repo]:
     """Open the project in DVC, and give DVC's errors as ours."""
+    try:
+        str(root).encode()
+    except UnicodeEncodeError:
+        raise ComiteError(
+            f"DVC cannot work in {root}, whose name suits neither UTF-8 nor the locale. Rename it."
+        ) from None
     logging.getLogger("dvc").setLevel(logging.WARNING)
     try:
         with chdir(root), Repo(str(root)) as repo:
@@ -50,6 +59,16 @@ def stage_order(root: Path) -> dict[str, list[str]]:
 def up_to_date(root: Path) -> bool:
     with dvc_repo(root) as repo:
         return not repo.status()
+
+
+@contextmanager
+def head_start() -> Iterator[None]:
+    """Import and compile in the background what the stages in the block will need. It nests."""
+    if ADDRESS in os.environ:
+        yield
+        return
+    with compiling_ahead(), preloading() as settings, environment(settings):
+        yield
 
 
 def numbered_stages(root: Path) -> Iterator[tuple[str, list[str]]]:
