@@ -12,6 +12,7 @@ def run(
 ) -> None:
     """Compute what is out of date, and show the results."""
     from comite.cli.markdown import show
+    from comite.operations.changes import since_last_commit
     from comite.operations.launch import run_once
     from comite.report.summary import results
     from comite.study.project import find_root
@@ -22,4 +23,6 @@ def run(
         print("Everything is up to date.")
     print()
     show(results(root))
+    if changes := since_last_commit(root):
+        print("\nSince the last commit:", *changes, sep="\n  ")
     print(f"\nThe report is {root / 'reports' / 'index.html'}")

@@ -21,3 +21,9 @@ def git(root: Path, *arguments: str, fault: type[Exception] = ComiteError) -> st
     if done.returncode:
         raise fault(f"git {arguments[0]} failed: {done.stderr.strip() or done.stdout.strip()}")
     return done.stdout
+
+
+def committed(root: Path, name: str) -> bytes | None:
+    """A file as it is in HEAD, if it is there."""
+    shown = subprocess.run(["git", "show", f"HEAD:./{name}"], cwd=root, capture_output=True)
+    return None if shown.returncode else shown.stdout

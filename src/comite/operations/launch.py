@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from comite.operations.configured import configured_url, why_unusable
-from comite.operations.environment import drop_unusable_proxies
+from comite.operations.environment import drop_unusable_proxies, environment
 from comite.operations.lock import only_one
 from comite.operations.prepare import prepare
-from comite.operations.server import Server
+from comite.operations.server import TEMPORARY, Server
 from comite.operations.stages import (
     RETRY_DELAYS,
     head_start,
@@ -85,7 +85,7 @@ def _run_on_temporary_server(root: Path, force: bool) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     server = Server(folder)
     flow = load_flow(root)
-    with server.connected():
+    with server.connected(), environment({TEMPORARY: "1"}):
         flow(folder_parameter(root), force)
 
 

@@ -26,6 +26,7 @@ from comite.errors import ComiteError
 from comite.operations.environment import environment
 
 HOST = "127.0.0.1"
+TEMPORARY = "COMITE_TEMPORARY_SERVER"  # set while the server lasts for one run only
 
 
 class Server:

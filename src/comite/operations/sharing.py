@@ -6,9 +6,9 @@ from dvc.exceptions import CheckoutError, DownloadError, UploadError
 
 from comite.errors import ComiteError
 from comite.operations.credentials import CONFIG, hide_credentials
-from comite.operations.git import git
+from comite.operations.git import committed, git
 from comite.operations.stages import dvc_repo, explain
-from comite.operations.upgrade import committed, uncommitted_upgrade
+from comite.operations.upgrade import uncommitted_upgrade
 from comite.study.project import LOCK, PIPELINE, VERSIONS
 
 

@@ -1,7 +1,6 @@
 """Bring the files that comite generated in a study up to the installed release, with the user's edits."""
 
 import json
-import subprocess
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from comite.errors import ComiteError
+from comite.operations.git import committed
 from comite.operations.merging import Merge, is_rule_list, load, merge_rules, merge_text, merge_yaml
 from comite.operations.template import generated_files
 from comite.study.artifacts import replacing
@@ -65,11 +65,6 @@ def uncommitted_upgrade(root: Path) -> list[str]:
         return []
     changes = _changes(partial(committed, root))
     return [name for name, change in changes.items() if _present(root, name) == change.content]
-
-
-def committed(root: Path, name: str) -> bytes | None:
-    shown = subprocess.run(["git", "show", f"HEAD:./{name}"], cwd=root, capture_output=True)
-    return None if shown.returncode else shown.stdout
 
 
 def _present(root: Path, name: str) -> bytes | None:
