@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from comite.operations.pipeline import open_pipeline
 from comite.operations.template import checkout_files
 from tests.operations.processes import sh
 from tests.pipeline.projects import CHECKOUT, Project, make_project
@@ -40,6 +41,11 @@ def toy_study(root: Path, first: str = "") -> Path:
         ignored.write("/table.md\n")
     commit(root)
     return root
+
+
+def reproduce(root: Path, stage: str) -> bool:
+    with open_pipeline(root) as pipeline:
+        return pipeline.reproduce(stage)
 
 
 def edit_flow(root: Path) -> None:

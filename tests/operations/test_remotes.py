@@ -9,9 +9,9 @@ from comite.errors import ComiteError
 from comite.operations import sharing
 from comite.operations.credentials import without_secrets
 from comite.operations.remotes import secure_remotes
-from comite.operations.stages import dvc_repo, reproduce, up_to_date
+from comite.operations.stages import dvc_repo, up_to_date
 from tests.operations.processes import environment, free_port, listening, running, sh, wait_until
-from tests.operations.studies import commit, publish, put_under_dvc, toy_study
+from tests.operations.studies import commit, publish, put_under_dvc, reproduce, toy_study
 from tests.pipeline.projects import CHECKOUT, Project, jobs_computed
 
 KEYS = {"access_key_id": "test-id", "secret_access_key": "test-secret"}
@@ -24,7 +24,7 @@ def add_remote(root, **settings):
 
 
 def compute(root):
-    return [reproduce(root, stage, force=False) for stage in ("count", "report")]
+    return [reproduce(root, stage) for stage in ("count", "report")]
 
 
 @pytest.fixture
@@ -97,7 +97,7 @@ def test_a_table_edited_through_its_link_to_the_cache_is_kept(tmp_path, link):
     edited = table.read_bytes()
     add_remote(root, url=str(tmp_path / "store"))
     assert "stays as it is" in secure_remotes(root)[0]
-    assert reproduce(root, "data/raw/one.csv.dvc", force=False) and table.read_bytes() == edited
+    assert reproduce(root, "data/raw/one.csv.dvc") and table.read_bytes() == edited
 
 
 def test_a_corrupt_object_is_thrown_out_even_if_it_came_in_unverified(team, tmp_path):

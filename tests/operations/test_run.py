@@ -9,12 +9,12 @@ import pytest
 
 from comite.errors import ComiteError
 from comite.operations.launch import PLAIN_FLOW
-from comite.operations.stages import reproduce
+from comite.operations.pipeline import open_pipeline
 from comite.operations.template import FLOW
 from comite.study.hashes import file_hash
 from tests.operations.processes import descendants, ended, environment, running, sh, wait_until
-from tests.operations.studies import edit_flow, tiny_study, toy_study
-from tests.pipeline.projects import CHECKOUT
+from tests.operations.studies import TOY_PIPELINE, edit_flow, reproduce, tiny_study, toy_study
+from tests.pipeline.projects import CHECKOUT, Project
 
 
 def test_a_transient_error_is_retried_and_a_second_run_does_nothing(tmp_path):
@@ -39,13 +39,28 @@ def test_a_transient_error_is_retried_and_a_second_run_does_nothing(tmp_path):
 )
 def test_only_a_kill_or_a_transient_error_is_worth_another_try(tmp_path, ending, fault, words):
     with pytest.raises(fault, match=words):
-        reproduce(toy_study(tmp_path / "study", ending), "count", force=False)
+        reproduce(toy_study(tmp_path / "study", ending), "count")
+
+
+def test_a_stage_that_kept_its_old_output_runs_again_and_the_lock_notes_what_finished(tmp_path):
+    root = toy_study(tmp_path / "study", "[ ! -e broken ] || exit 75")
+    (root / "dvc.yaml").write_text(TOY_PIPELINE.replace("outs: [table.md]", "outs: [{table.md: {persist: true}}]"))
+    reproduce(root, "count")
+    Project(root).add_base("one", rows=50)
+    (root / "broken").touch()
+    with pytest.raises(KeyboardInterrupt), open_pipeline(root) as pipeline:
+        with pytest.raises(ChildProcessError):
+            pipeline.reproduce("count")
+        (root / "broken").unlink()
+        assert pipeline.reproduce("count")
+        raise KeyboardInterrupt
+    assert "51 lines" in (root / "table.md").read_text() and not reproduce(root, "count")
 
 
 @pytest.mark.parametrize("shell", ["/bin/false", "/usr/sbin/nologin", "/no/such/shell"])
 def test_an_account_needs_no_login_shell(tmp_path, monkeypatch, shell):
     monkeypatch.setenv("SHELL", shell)
-    assert reproduce(toy_study(tmp_path / "study"), "count", force=False)
+    assert reproduce(toy_study(tmp_path / "study"), "count")
     assert os.environ["SHELL"] == shell
 
 

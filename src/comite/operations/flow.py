@@ -16,14 +16,8 @@ from comite.operations.prepare import prepare
 from comite.operations.publishing import publish
 from comite.operations.records import drop_late_runs, log_progress
 from comite.operations.remotes import secure_remotes
-from comite.operations.stages import (
-    RETRY_DELAYS,
-    head_start,
-    numbered_stages,
-    reproduce,
-    up_to_date,
-    will_retry,
-)
+from comite.operations.pipeline import RETRY_DELAYS, Pipeline, head_start, open_pipeline, will_retry
+from comite.operations.stages import up_to_date
 from comite.operations.telemetry import TELEMETRY_OFF
 from comite.study.project import find_root
 from comite.study.recovery import repair
@@ -55,11 +49,11 @@ def run_study(folder: str, force: bool, pull: bool, push: bool) -> State:
 def _run_stages(root: Path, force: bool) -> None:
     done: dict[str, State] = {}
     idle = not force and up_to_date(root)
-    with nullcontext() if idle else head_start():
-        for name, upstream in numbered_stages(root):
+    with nullcontext() if idle else head_start(), open_pipeline(root, force) as pipeline:
+        for name, upstream in pipeline.stages():
             after = [done[above] for above in upstream]
             done[name] = run_stage.with_options(name=name)(
-                root, name, force, wait_for=after, return_state=True
+                pipeline, name, wait_for=after, return_state=True
             )
             done[name].result()
 
@@ -86,8 +80,8 @@ def pull_inputs(root: Path) -> None:
 
 
 @_step
-def run_stage(root: Path, name: str, force: bool) -> State:
-    ran = reproduce(root, name, force, log=partial(log_progress, name))
+def run_stage(pipeline: Pipeline, name: str) -> State:
+    ran = pipeline.reproduce(name, log=partial(log_progress, name))
     return Completed() if ran else Completed(name="Unchanged")
 
 

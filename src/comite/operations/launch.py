@@ -11,14 +11,8 @@ from comite.operations.environment import drop_unusable_proxies, environment
 from comite.operations.lock import only_one
 from comite.operations.prepare import prepare
 from comite.operations.server import TEMPORARY, Server
-from comite.operations.stages import (
-    RETRY_DELAYS,
-    head_start,
-    numbered_stages,
-    reproduce,
-    up_to_date,
-    will_retry,
-)
+from comite.operations.pipeline import RETRY_DELAYS, head_start, open_pipeline, will_retry
+from comite.operations.stages import up_to_date
 from comite.operations.template import FLOW
 from comite.study.hashes import file_hash
 
@@ -90,12 +84,13 @@ def _run_on_temporary_server(root: Path, force: bool) -> None:
 
 
 def _run_stages(root: Path, force: bool) -> None:
-    for name, _ in numbered_stages(root):
-        for delay in (*RETRY_DELAYS, None):
-            try:
-                reproduce(root, name, force)
-                break
-            except OSError as error:
-                if delay is None or not will_retry(error):
-                    raise
-                time.sleep(delay)
+    with open_pipeline(root, force) as pipeline:
+        for name, _ in pipeline.stages():
+            for delay in (*RETRY_DELAYS, None):
+                try:
+                    pipeline.reproduce(name)
+                    break
+                except OSError as error:
+                    if delay is None or not will_retry(error):
+                        raise
+                    time.sleep(delay)

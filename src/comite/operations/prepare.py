@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from comite.operations.adding import tidy
 from comite.operations.disk import check_room
 from comite.operations.remotes import secure_remotes
 from comite.operations.upgrade import upgrade
@@ -16,6 +17,6 @@ def prepare(root: Path) -> None:
     load_params(root)
     repair(root)
     upgrade(root)
-    for note in secure_remotes(root):
+    for note in (*tidy(root), *secure_remotes(root)):
         print(note, flush=True)
     refresh(root)

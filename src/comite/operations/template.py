@@ -76,7 +76,7 @@ def without_papers(files: dict[str, bytes]) -> dict[str, bytes]:
     params = YAML().load(files["params.yaml"])
     params["ingest"] = None
     for studies in (params["folds"], params["pools"], params["tune"], *params["evaluate"].values()):
-        for name in set(studies) - {"own"}:
+        for name in set(studies or ()) - {"own"}:
             del studies[name]
     folders = ("data/raw/", "expectations/", "recipes/")  # stages depend on them, even when empty
     kept = {name: content for name, content in files.items() if not name.startswith(folders)}
