@@ -44,7 +44,9 @@ def test_only_a_kill_or_a_transient_error_is_worth_another_try(tmp_path, ending,
 
 def test_a_stage_that_kept_its_old_output_runs_again_and_the_lock_notes_what_finished(tmp_path):
     root = toy_study(tmp_path / "study", "[ ! -e broken ] || exit 75")
-    (root / "dvc.yaml").write_text(TOY_PIPELINE.replace("outs: [table.md]", "outs: [{table.md: {persist: true}}]"))
+    (root / "dvc.yaml").write_text(
+        TOY_PIPELINE.replace("outs: [table.md]", "outs: [{table.md: {persist: true}}]")
+    )
     reproduce(root, "count")
     Project(root).add_base("one", rows=50)
     (root / "broken").touch()

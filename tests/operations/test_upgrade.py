@@ -6,6 +6,7 @@ from comite.errors import ComiteError
 from comite.operations import sharing, upgrade
 from comite.operations.merging import load, merge_yaml
 from comite.operations.template import generated_files
+from comite.study.params import load_params
 from tests.operations.processes import environment, sh
 from tests.operations.studies import commit, publish
 from tests.pipeline.projects import CHECKOUT, Project
@@ -114,6 +115,20 @@ def test_it_stops_before_it_would_take_over_a_users_stage_or_folder(old, monkeyp
     with pytest.raises(ComiteError, match="Rename yours" if clash == "stage" else "pictures, where you have"):
         upgrade.upgrade(old)
     assert contents(old) == before
+
+
+@pytest.mark.parametrize("listed", ["bagging, random-forest, adaboost", "bagging"])
+def test_the_study_own_gains_the_new_baselines_unless_the_user_chose_its_own(old, capsys, listed):
+    chosen = f"own: {{methods: [{listed}]}}"
+    edit(
+        old / "params.yaml",
+        "own: {methods: [majority, logistic, bagging, random-forest, adaboost, histogram-boosting]}",
+        chosen,
+    )
+    upgrade.upgrade(old)
+    gained = "logistic" in load_params(old).listed("own")
+    assert gained == ("adaboost" in listed) == ("added majority, logistic" in capsys.readouterr().out)
+    assert "`comite add` puts your tables here" in (old / "params.yaml").read_text()
 
 
 def test_a_checkout_is_left_alone(old):

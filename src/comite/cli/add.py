@@ -54,6 +54,7 @@ def add(
     given = dict(locals())
     from comite.operations.adding import add_table
     from comite.operations.lock import only_one
+    from comite.operations.prepare import prepare
     from comite.study.project import find_root
     from comite.tables.spec import TableSpec
 
@@ -67,6 +68,7 @@ def add(
     options = {key: given[key] for key in TableSpec.model_fields if given.get(key) is not None}
     root = find_root()
     with only_one(root, "run"):
+        prepare(root)
         base, found = add_table(root, file, options, study=study, name=name, update=update, replace=replace)
     print(f"Added {base} to the study {study}.", found.summary(), sep="\n")
     if any("To undo: " in note for note in found.notes):

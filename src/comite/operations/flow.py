@@ -12,11 +12,11 @@ from prefect.states import Cancelled, Completed, State
 
 from comite.operations import sharing
 from comite.operations.lock import Busy, only_one
+from comite.operations.pipeline import RETRY_DELAYS, Pipeline, head_start, open_pipeline, will_retry
 from comite.operations.prepare import prepare
 from comite.operations.publishing import publish
 from comite.operations.records import drop_late_runs, log_progress
 from comite.operations.remotes import secure_remotes
-from comite.operations.pipeline import RETRY_DELAYS, Pipeline, head_start, open_pipeline, will_retry
 from comite.operations.stages import up_to_date
 from comite.operations.telemetry import TELEMETRY_OFF
 from comite.study.project import find_root
@@ -52,9 +52,7 @@ def _run_stages(root: Path, force: bool) -> None:
     with nullcontext() if idle else head_start(), open_pipeline(root, force) as pipeline:
         for name, upstream in pipeline.stages():
             after = [done[above] for above in upstream]
-            done[name] = run_stage.with_options(name=name)(
-                pipeline, name, wait_for=after, return_state=True
-            )
+            done[name] = run_stage.with_options(name=name)(pipeline, name, wait_for=after, return_state=True)
             done[name].result()
 
 

@@ -9,9 +9,9 @@ from typing import Any
 from comite.operations.configured import configured_url, why_unusable
 from comite.operations.environment import drop_unusable_proxies, environment
 from comite.operations.lock import only_one
+from comite.operations.pipeline import RETRY_DELAYS, head_start, open_pipeline, will_retry
 from comite.operations.prepare import prepare
 from comite.operations.server import TEMPORARY, Server
-from comite.operations.pipeline import RETRY_DELAYS, head_start, open_pipeline, will_retry
 from comite.operations.stages import up_to_date
 from comite.operations.template import FLOW
 from comite.study.hashes import file_hash

@@ -14,12 +14,16 @@ from comite.operations.merging import Merge, is_rule_list, load, merge_rules, me
 from comite.operations.template import generated_files
 from comite.study.artifacts import replacing
 from comite.study.graph import SOURCE
-from comite.study.project import PIPELINE, read_yaml
+from comite.study.params import load_params
+from comite.study.project import PARAMS, PIPELINE, read_yaml
+from comite.tables.round_trip import editing
 
 # Each file as it was last generated, which tells a user's edits from a release's. It belongs in Git.
 RECORD = ".dvc/generated.json"
 FIRST_RECORD = Path(__file__).with_name("first_generated.json")  # the first release kept none
 OPTIONAL = ("prefect.yaml",)  # it stays away if the user deletes it
+FIRST_BASELINES = ["bagging", "random-forest", "adaboost"]
+NEW_BASELINES = ["majority", "logistic", "histogram-boosting"]
 
 Reader = Callable[[str], bytes | None]
 
@@ -35,6 +39,7 @@ def upgrade(root: Path) -> None:
     """Says what it changes. Nothing is written unless all can be, and a checkout of comite is left alone."""
     if (root / SOURCE).is_dir():
         return
+    load_params(root)
     for name in generated_files():
         if name.endswith(".yaml") and (root / name).exists():
             read_yaml(root / name)  # names a fault in it
@@ -88,9 +93,24 @@ def _changes(read: Reader) -> dict[str, Change]:
                 changes[name] = Change(
                     merged.content, "renewed" if merged.lost else "renewed, with your edits", merged.lost
                 )
+    if noted is None and (params := _with_new_baselines(read(str(PARAMS)) or b"")):
+        changes[str(PARAMS)] = Change(params, f"added {', '.join(NEW_BASELINES)} to the study own")
     if old != new:
         changes[RECORD] = Change(record(new), "")
     return changes
+
+
+def _with_new_baselines(params: bytes) -> bytes | None:
+    """Only if the study `own` still has the first release's list, and shares it with no other."""
+    wanted = load(params)
+    own = ((wanted.get("evaluate") or {}).get("baselines") or {}).get("own") or {}
+    if own.get("methods") != FIRST_BASELINES:
+        return None
+    wanted["evaluate"]["baselines"]["own"] = own | {"methods": FIRST_BASELINES + NEW_BASELINES}
+    document, dump = editing(params.decode())
+    document["evaluate"]["baselines"]["own"]["methods"].extend(NEW_BASELINES)
+    edited = dump().encode()
+    return edited if load(edited) == wanted else None
 
 
 def _recorded(text: bytes) -> dict[str, bytes]:
