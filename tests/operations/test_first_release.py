@@ -54,8 +54,8 @@ def test_everything_is_there_after_an_upgrade(tmp_path, released):
     study.set("folds.own", {"bases": ["iris"], "repeats": 1, "folds": 3, "seed": 5})
     study.set("evaluate.auto", {})
     pipeline = (root / "dvc.yaml").read_text()
-    mine = "  mine:\n    cmd: cp reports/metrics.json mine.json\n    deps: [reports/metrics.json]\n    outs: [mine.json]\n"
-    (root / "dvc.yaml").write_text(pipeline.replace("\nplots:", f"\n{mine}\nplots:"))
+    mine = "  mine: {cmd: cp reports/metrics.json mine.json, deps: [reports/metrics.json], outs: [mine.json]}"
+    (root / "dvc.yaml").write_text(pipeline.replace("\nplots:", f"\n{mine}\n\nplots:"))
     sh(root, "comite", "run", **released)
     commit(root)
     before = json.loads((root / "reports/metrics.json").read_text())["own"]["iris"]

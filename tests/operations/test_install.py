@@ -50,7 +50,9 @@ def test_init_makes_a_whole_study_that_is_ready_to_commit(tmp_path):
     stages = read_stages(root)
     outs = [out for stage in stages.values() for out in stage.outs]
     for dep in {dep for stage in stages.values() for dep in stage.deps}:
-        assert (root / dep).exists() or any(out.is_relative_to(dep) for out in outs)
+        assert (root / dep).exists() or any(
+            out.is_relative_to(dep) or dep.is_relative_to(out) for out in outs
+        )
     bases = load_params(root).ingest
     assert len(bases) >= 29 and all((root / f"expectations/{base}.yaml").exists() for base in bases)
 
