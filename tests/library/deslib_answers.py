@@ -3,17 +3,36 @@
 import sys
 
 import numpy as np
-from deslib.dcs import OLA
-from deslib.des import KNORAE, KNORAU
+from deslib import dcs, des
 
-from tests.library.naive import scripted
+from tests.library.naive import Lookup
+
+
+def answers(name, pool, X, y, n, k):
+    kind = getattr(dcs, name, None) or getattr(des, name)
+    if name == "DESClustering":
+        model = kind(pool, random_state=0).fit(X[:n], y[:n])
+        clusters = model.get_competence_region(X[n:])[1]
+        competences = model.estimate_competence(clusters)
+        return {
+            name: model.predict(X[n:]),
+            f"{name} competences": competences,
+            "faults": -model.diversity_cluster_[clusters],
+        }
+    model, pruned = (kind(pool, k, DFP=own).fit(X[:n], y[:n]) for own in (False, True))
+    distances, neighbours = model.get_competence_region(X[n:])
+    votes = np.column_stack([member.predict(X[n:]) for member in pool])
+    return {
+        name: model.predict(X[n:]),
+        f"{name} competences": model.estimate_competence(neighbours, distances, votes),
+        f"{name} frienemy": pruned.predict(X[n:]),
+        "survivors": pruned._get_DFP_mask(neighbours) > 0,
+    }
+
 
 if __name__ == "__main__":
-    given = np.load(sys.argv[1])
-    X, y, n = given["X"], given["y"], given["n_validation"]
-    pool = scripted(X, given["votes"], y.max() + 1)
-    kinds = (KNORAU, KNORAE, OLA)
-    np.savez(
-        sys.argv[2],
-        **{kind.__name__: kind(pool, int(given["k"])).fit(X[:n], y[:n]).predict(X[n:]) for kind in kinds},
-    )
+    given = dict(np.load(sys.argv[1]))
+    pool, found = [Lookup(given["X"], own) for own in given["probabilities"]], {}
+    for name in given["names"]:
+        found |= answers(str(name), pool, given["X"], given["y"], int(given["n"]), int(given["k"]))
+    np.savez(sys.argv[2], **found)

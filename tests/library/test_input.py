@@ -1,9 +1,11 @@
 """Tables and labels as pandas users really hold them, and fits that go wrong."""
 
+import pickle
 from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -13,7 +15,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
-from comite import EPR, KNORAU, Bagging, C45Classifier
+from comite import EPR, KNORAU, Bagging, C45Classifier, RotationForest
 from tests.library.estimators import mixed, numbers
 
 Y = np.arange(20) % 2
@@ -113,3 +115,91 @@ def test_a_member_whose_probabilities_fail_still_votes():
 def test_a_numpy_seed_is_the_same_seed():
     first, second = (EPR(Bagging(20), 5, random_state=seed).fit(*numbers()) for seed in (1, np.int64(1)))
     assert_array_equal(first.chosen_, second.chosen_)
+
+
+@pytest.mark.parametrize(
+    "convert",
+    [pl.from_pandas, pa.Table.from_pandas, pa.RecordBatch.from_pandas],
+    ids=["polars", "arrow", "batch"],
+)
+def test_other_libraries_frames_are_matched_by_name_with_words_as_categories(convert):
+    X, y = mixed()
+    X["colour"] = X.colour.cat.reorder_categories(["blue", "green", "red"])
+    turned = X[X.columns[::-1]]
+    model = KNORAU(random_state=0).fit(X, y)
+    expected = model.predict_proba(X)
+    assert_array_equal(model.predict_proba(convert(turned)), expected)
+    model.fit(convert(X), pl.Series(y))
+    assert list(model.feature_names_in_) == list(X.columns)
+    assert_array_equal(model.predict_proba(turned), expected)
+    with pytest.raises(ValueError, match="town"):
+        model.predict(convert(X.drop(columns="town")))
+
+
+def test_hits_refuses_labels_that_could_never_match():
+    for fitted, given in [
+        (Y, Y.astype(str)),
+        (Y.astype(str), Y),
+        (Y.astype(str), pd.Series(Y, dtype=object)),
+    ]:
+        with pytest.raises(ValueError, match="Mix of label"):
+            Bagging(2).fit(column(Y), fitted).hits(column(Y), given)
+    model = Bagging(2, random_state=0).fit(column(Y), Y)
+    assert model.hits(column(Y), Y * 1.0).all()
+    with pytest.raises(ValueError, match="inconsistent numbers"):
+        model.hits(column(Y), [1])
+
+
+@pytest.mark.parametrize("dtype", ["str", object, pd.ArrowDtype(pa.string())])
+@pytest.mark.parametrize("form", ["{:.3f}", " {:.2e} ", "{:.0f}"])
+def test_numbers_held_as_text_are_numbers(dtype, form):
+    values = np.arange(-40, 40) * 7.25
+    texts = column([form.format(value) for value in values] + ["", None], dtype)
+    model = C45Classifier().fit(texts, [*(values > 0), True, False])
+    for queries in (column(["-33.3", "1e2"], dtype), column([-33.3, 100])):
+        assert list(model.predict(queries)) == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("values", "named"),
+    [
+        ([f"{i}.5" for i in range(30)] + ["n/a"], "n/a"),
+        ([*range(50), "?"], r"\?"),
+        ([f"{i},25" for i in range(30)], "0,25"),
+        ([f"${i}" for i in range(50)], r"\$0"),
+    ],
+)
+def test_measurements_that_cannot_be_read_are_refused(values, named):
+    with pytest.raises(ValueError, match=f"Column 'a' holds numbers as text, and '{named}'"):
+        C45Classifier().fit(column(values), np.arange(len(values)) % 2)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        column(["1", "2", "3"]),
+        column([f"{i:05}" for i in range(50)]),
+        column([*map(str, range(1, 21)), ">20", "<1"]),
+        column([f"2020-01-{i:02}" for i in range(1, 30)]),
+        column([f"{i}.5" for i in range(50)], "category"),
+    ],
+)
+def test_codes_and_levels_stay_categories(table):
+    assert C45Classifier().fit(table, np.arange(len(table)) % 2).schema_.n_categories == [len(table)]
+
+
+@pytest.mark.parametrize("kind", [RotationForest, KNORAU])
+@pytest.mark.parametrize("unit", [2.0**-1000, 2.0**-664, 2.0**664, 2.0**1021])
+def test_values_of_any_size_give_the_same_answers(kind, unit):
+    X, y = numbers()
+    expected = kind(random_state=0).fit(X[:80], y[:80]).predict(X[80:])
+    assert_array_equal(kind(random_state=0).fit(X[:80] * unit, y[:80]).predict(X[80:] * unit), expected)
+
+
+@pytest.mark.parametrize("pool", [None, [GaussianNB()], [make_pipeline(GaussianNB())]])
+def test_a_pickle_holds_no_id(pool):
+    X, y = numbers()
+    ids = pd.Index([f"patient-{i}" for i in range(len(y))])
+    table, groups = pd.DataFrame(X, ids, list("abcd")), pd.Series(ids, ids)
+    model = KNORAU(pool, random_state=0).fit(table, pd.Series(y, ids), groups=groups)
+    assert b"patient" not in pickle.dumps(model)

@@ -4,8 +4,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csr_array
 
+from comite.selection.kd_tree import KDTree
 from comite.selection.nearest import Relations
 from comite.selection.neighbours import Index
+from comite.selection.search import search_among
 from comite.selection.sparse_neighbours import SparseIndex
 
 
@@ -60,3 +62,38 @@ def test_sparse_and_dense_searches_pass_over_related_and_later_rows(seed, k, man
     ]:
         assert_array_equal(measured, nearest)
         assert_array_equal(found[nearest < np.inf], expected[nearest < np.inf])
+
+
+@given(
+    seed=st.integers(0, 2**31 - 1),
+    n=st.sampled_from([1, 25, 700]),
+    k=st.sampled_from([1, 7, 40]),
+    n_numbers=st.sampled_from([0, 1, 4]),
+    n_binary=st.sampled_from([1, 64, 130]),
+    nominal=st.sampled_from([(), (2, 5), (70, 400)]),
+    bound=st.booleans(),
+)
+def test_the_tree_finds_what_a_full_scan_does(seed, n, k, n_numbers, n_binary, nominal, bound):
+    generator = np.random.default_rng(seed)
+    numbers = generator.integers(0, 7, (n + 60, n_numbers)) / 6  # full of ties that rounding could part
+    binary = generator.random((n + 60, n_binary)) < 0.03
+    codes = generator.integers(-1, np.add(nominal, 1).astype(int), (n + 60, len(nominal)))
+    points, n_categories = (
+        np.hstack([numbers, binary, codes]),
+        np.array([0] * (n_numbers + n_binary) + [*nominal]),
+    )
+    points[n // 2 : n // 2 + 30] = points[0]
+    points[-20:, n_numbers] = generator.choice([0.3, -2, 1e100], 20)  # a filled gap, and values out of range
+    relations = generator.integers(0, [9, 30], (n + 60, 2))
+    apart = Relations(relations[:n], relations[n:]) if bound else None
+
+    found, squares = KDTree(points[:n], n_categories).nearest(points[n:], k, apart)
+    expected, nearest = Index(points[:n], n_categories).nearest(points[n:], k, apart)
+    assert_array_equal(squares, nearest)
+    assert_array_equal(found, expected)
+
+
+def test_a_tree_is_used_only_where_it_skips_rows():
+    points = np.random.default_rng(0).random((4000, 30))
+    assert isinstance(search_among(points[:, :3].copy(), np.zeros(3, int)), KDTree)
+    assert isinstance(search_among(points, np.zeros(30, int)), Index)

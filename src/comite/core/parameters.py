@@ -15,5 +15,5 @@ class Parameters:
 
     def __init_subclass__(cls, **options: Any) -> None:
         if get_annotations(cls) and "__init__" not in vars(cls):
-            dataclass(cls, eq=False, repr=False)  # type: ignore[call-overload]
+            dataclass(cls, eq=False, repr=False)
         super().__init_subclass__(**options)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -13,8 +13,7 @@ from comite.core.rows import Rows
 from comite.core.scaling import UnitScale
 from comite.selection.editing import adaptive_stretch, wilson_editing
 from comite.selection.nearest import Relations, Search
-from comite.selection.neighbours import Index
-from comite.selection.sparse_neighbours import SparseIndex
+from comite.selection.search import search_among
 
 METRICS = ("euclidean", "manhattan", "outputs")
 _BY_ROW = ("rows", "y", "votes", "index", "weights", "related", "times")
@@ -99,27 +98,22 @@ class Group:
         rows = np.zeros((len(self.y), 2), np.int64)
         rows[:, 0] = np.arange(len(self.y)) if self.related is None else self.related
         rows[:, 1] = 0 if self.times is None else self.times
-        queries = rows[own] + [0, self.times is None]  # with no times, every row is earlier
+        queries = rows[own]
+        queries[:, 1] += self.times is None  # with no times, every row is earlier
         rows = rows if kept is None else rows[kept]
         lone = len(rows) == 1 and self.related is None and self.times is None  # it has only itself
         return None if lone else Relations(rows, queries)
 
     def _index(self, space: Space) -> tuple[Search, Ints | None]:
         n_categories = None if space.metric == "outputs" else self.scale.n_categories
-        manhattan = space.metric == "manhattan"
-
-        def index(points: Matrix, stretch: Floats | None = None) -> Any:
-            if isinstance(points, np.ndarray):
-                return Index(points, n_categories, manhattan, stretch)
-            return SparseIndex(points, manhattan, stretch)
-
+        index = partial(search_among, n_categories=n_categories, manhattan=space.metric == "manhattan")
         points = self.points(self.rows, space)
         if not space.adaptive:
             return index(points), None
         kept = wilson_editing(
             index(points), points, self.y, self.n_classes, self._apart(np.arange(len(self.y)))
         )
-        return index(points[kept], adaptive_stretch(points[kept], self.y[kept], index)), kept
+        return index(points[kept], stretch=adaptive_stretch(points[kept], self.y[kept], index)), kept
 
 
 def true_class_probabilities(probabilities: Floats, y: Ints) -> Floats:

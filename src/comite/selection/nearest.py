@@ -1,4 +1,4 @@
-"""What the dense and the sparse search share: who may be a neighbour, and the list of the nearest so far."""
+"""What the searches share: who may be a neighbour, the distance, and the list of the nearest so far."""
 
 from typing import Any, NamedTuple, Protocol
 
@@ -38,8 +38,7 @@ def is_barred(rows: Ints, row: int, query: Ints) -> bool:
 @inline
 def insert(row: int, square: float, found: Ints, squares: Floats) -> None:
     """Put a row in its place, if it has one. A tie goes to the earlier row."""
-    # Rounded to 28 bits, so that distances that are equal in one set of units are equal in any.
-    square = np.int64((np.float64(square).view(np.int64) + 2**23) & -(2**24)).view(np.float64)
+    square = at_fixed_precision(square)
     last = len(found) - 1
     at = last + 1
     while at and (square < squares[at - 1] or (square == squares[at - 1] and row < found[at - 1])):
@@ -48,3 +47,19 @@ def insert(row: int, square: float, found: Ints, squares: Floats) -> None:
             found[at + 1], squares[at + 1] = found[at], squares[at]
     if at <= last:
         found[at], squares[at] = row, square
+
+
+@inline
+def measure(a: Floats, b: Floats, nominal: Ints, manhattan: bool) -> float:
+    """The squared distance."""
+    total = 0.0
+    for f in range(len(a)):
+        gap = np.float64(a[f] != b[f]) if nominal[f] else abs(a[f] - b[f])
+        total += gap if manhattan else gap * gap
+    return total * total if manhattan else total
+
+
+@inline
+def at_fixed_precision(square: float) -> float:
+    """Rounded to 28 bits, so that distances that are equal in one set of units are equal in any."""
+    return np.int64((np.float64(square).view(np.int64) + 2**23) & -(2**24)).view(np.float64)

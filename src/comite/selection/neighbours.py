@@ -7,9 +7,9 @@ whose bound could place them are measured exactly, so neither rounding nor the b
 import numpy as np
 
 from comite.core.arrays import Array, Floats, Ints, blocks
-from comite.core.kernels import helper, inline, kernel
+from comite.core.kernels import helper, kernel
 from comite.core.threads import one_blas_thread
-from comite.selection.nearest import Relations, insert, is_barred, start_search
+from comite.selection.nearest import Relations, insert, is_barred, measure, start_search
 
 _LANES = 64
 _QUERIES, _ROWS = 128, 24 * _LANES  # a block of bounds fits in the processor's second cache
@@ -35,7 +35,7 @@ class Index:
         self.manhattan = manhattan
         self.stretch = np.ones(len(points)) if stretch is None else stretch
         nominal = np.zeros(points.shape[1], np.int64) if n_categories is None else n_categories
-        self.widths = np.where(nominal > 0, np.minimum(nominal + 1, _BUCKETS), 0)
+        self.widths = _widths(nominal)
         self.centre = points.mean(axis=0)  # small norms make tight bounds
         self.blocks = [self._block(block) for block in blocks(len(points), _ROWS)]
 
@@ -72,6 +72,15 @@ class Index:
                     bounds = buffer[: size * columns.shape[1]].reshape(size, -1)
                     _search(np.matmul(embedded[part], columns, out=bounds), i * _ROWS, space, *asked)
         return found, squares
+
+
+def full_scan_cost(n_rows: int, n_categories: Ints) -> float:
+    """About the nanoseconds that `Index` takes for each query and row, as measured on 16 tables."""
+    return 1 + 0.022 * np.maximum(_widths(n_categories), 1).sum() + 3000 / n_rows
+
+
+def _widths(n_categories: Ints) -> Ints:
+    return np.where(n_categories > 0, np.minimum(n_categories + 1, _BUCKETS), 0)
 
 
 @kernel
@@ -165,14 +174,5 @@ def _visit(
             bound, row = bounds[np.uint64(i)], offset + i
             if bound > limit or bound <= low or is_barred(relations, row, own):
                 continue
-            insert(row, _square(query, points[row], widths, manhattan) * stretch[row], found, squares)
+            insert(row, measure(query, points[row], widths, manhattan) * stretch[row], found, squares)
             limit = min(high, squares[last])
-
-
-@inline
-def _square(a: Floats, b: Floats, widths: Ints, manhattan: bool) -> float:
-    total = 0.0
-    for f in range(len(a)):
-        gap = np.float64(a[f] != b[f]) if widths[f] else abs(a[f] - b[f])
-        total += gap if manhattan else gap * gap
-    return total * total if manhattan else total

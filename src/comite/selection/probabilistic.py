@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 import numpy as np
 from scipy.special import betainc, entr
 
-from comite.core.arrays import Floats, Ints
+from comite.core.arrays import Array, Floats, Ints
 from comite.core.kernels import kernel
 from comite.selection.competences import sum_over_neighbours
 from comite.selection.groups import true_class_probabilities
@@ -60,7 +60,7 @@ def _spread(source: Callable[[Floats, Ints], Floats], region: Region) -> Floats:
     return _gaussian_mean(region, group.learned(source.__name__, lambda: group.from_probabilities(source)))
 
 
-def _gaussian_mean(region: Region, values: Floats) -> Floats:
+def _gaussian_mean(region: Region, values: Array) -> Floats:
     weights = region.closeness / region.closeness.sum(axis=1, keepdims=True)
     return sum_over_neighbours(region.neighbours, weights, values)
 
@@ -70,7 +70,8 @@ def _above_guessing(region: Region, competences: Floats) -> Floats:
 
 
 def _signed_entropy(region: Region) -> Floats:
-    return _spread(entropy, region) + 2 * _gaussian_mean(region, region.group.hits) - 1
+    signs = 2 * _gaussian_mean(region, region.group.hits) - 1
+    return signs + _spread(entropy, region)
 
 
 def entropy(probabilities: Floats, y: Ints) -> Floats:

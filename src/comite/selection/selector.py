@@ -162,7 +162,7 @@ def make_groups(members: Sequence[Members], validation: Sequence[Ints], training
     for own, index in zip(members, validation, strict=True):
         if len(own):
             held = rows.copy_of(index, as_given=not isinstance(own, Forest | RotatedTrees))
-            by_row = [
+            by_row: list[Any] = [
                 None if each is None else each[index] for each in (training.weights, *training.binding())
             ]
             groups.append(Group(own, held, y[index], own.votes(held), index, scale, len(classes), *by_row))
