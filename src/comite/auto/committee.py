@@ -1,35 +1,38 @@
 """The committee to try first on any table."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from comite.auto.calibration import fit_inverse_temperature, softmax
-from comite.auto.candidates import FitContext, stratified_order
+from comite.auto.calibration import doubted, fit_inverse_temperature, softmax
+from comite.auto.candidates import Candidate, FitContext
+from comite.auto.folds import relative_weights
 from comite.auto.mixed import Mixed
-from comite.auto.weights import NEIGHBOURS, above_cut, local_competences, stacking_weights
+from comite.auto.weights import NEIGHBOURS, above_cut, local_competences, logarithms, prune
 from comite.core.arrays import Floats, Ints
-from comite.core.base import Committee, Explanation
+from comite.core.base import Committee, Explanation, check_flag
 from comite.core.rows import Rows
 from comite.core.seeds import RandomState, spawn
 from comite.core.threads import in_threads, one_blas_thread
 from comite.core.training import TrainingSet
-from comite.core.vote import Ballot, answer, ballot, settle
+from comite.core.vote import Ballot, ballot, settle
 from comite.selection.neighbours import Index
 
-_DOUBT = 1e-4  # no class is ruled out
+_JUDGED_SCORES = 2**21  # of one member
+_REGION_ROWS, _REGION_SCORES = 5_000, 2**16  # the most among which a query finds its neighbours
 
 
 class AutoCommittee(Committee):
-    """Forests, support vector machines, discriminants and boosting, chosen among for each query.
+    """Boosted trees, networks, extra trees and, on small tables, discriminants and support vector machines.
 
-    Members are calibrated and weighed by their answers on rows that they did not train on. A query's
-    neighbours are the rows that the members answered most alike, and the members' losses on those move
-    their weights. Members too slow for the table are left out. A tie goes to the first class.
+    Members are calibrated and weighed by their answers on rows that they did not train on, and those with
+    little weight are pruned. A tie goes to the first class.
 
     Parameters
     ----------
-    selection : if False, every query gets the overall weights.
+    selection : if True, the members' losses on a query's neighbours move their weights. Its neighbours are
+        the rows that the members answered most alike. If False, every query gets the overall weights.
 
     Attributes
     ----------
@@ -63,32 +66,44 @@ class AutoCommittee(Committee):
         )
 
     def _fit(self, training: TrainingSet) -> None:
-        y = training.y
-        if not isinstance(self.selection, bool | np.bool_):
-            raise ValueError(f"selection must be True or False, not {self.selection!r}.")
-        shuffle, seed = spawn(self.random_state, 2).tolist()
-        order = stratified_order(y, shuffle)
-        context = FitContext.of(training.part(order))
+        check_flag("selection", self.selection)
+        folds_seed, members_seed = spawn(self.random_state, 2).tolist()
         # These matrices are too small to gain from BLAS's threads, whose number would change the last bits.
         with one_blas_thread:
-            trained = in_threads(
-                lambda trainer: list(trainer(context, seed)),
-                context.trainers(),
-                self.n_jobs,
-                self._progress("Training"),
-            )
-            pool, held_out = Mixed.calibrate([each for kind in trained for each in kind], context)
-            self.members_, self.member_names_ = pool, [member.name for member in pool.members]
-            self.judged_ = order[: context.n_judged]
-            self._judge(held_out, y[self.judged_])
+            context = FitContext.of(training, folds_seed, self.n_jobs)
+            trainers = context.trainers()
+            jobs = zip(trainers, spawn(members_seed, len(trainers)).tolist(), strict=True)
+            candidates = in_threads(lambda job: job[0](job[1]), jobs, self.n_jobs, self._progress("Training"))
+            self._judge(candidates, context, np.random.default_rng(folds_seed))
 
-    def _judge(self, held_out: Floats, y: Ints) -> None:
-        errors = held_out - (y[:, None, None] == np.arange(len(self.classes_)))
-        self.weights_ = stacking_weights(errors)
-        self.inverse_temperature_ = fit_inverse_temperature(np.log(self.weights_ @ held_out + _DOUBT), y)
-        losses = np.square(errors).sum(axis=2)
-        self.excess_ = losses - losses.mean(axis=0)
-        self.index_ = Index(held_out.reshape(len(y), -1))
+    def _judge(
+        self, candidates: list[Candidate], context: FitContext, generator: np.random.Generator
+    ) -> None:
+        training, n_classes = context.training, len(self.classes_)
+        order = generator.permutation(len(context.judged))[: _JUDGED_SCORES // n_classes]
+        judged = context.judged[order]
+        targets = doubted(training.y[judged], relative_weights(training)[judged], n_classes)
+        members, answers = [], []
+        for member, scores, _ in candidates:
+            members.append(
+                replace(member, inverse_temperature=fit_inverse_temperature(scores[order], targets))
+            )
+            answers.append(members[-1].calibrated(scores[order]))
+        held_out = np.array(answers)
+        kept, weights = prune(logarithms(held_out), targets, np.array([each.prior for each in candidates]))
+        views = context.answering([fold.design.view for fold in context.folds])
+        self.members_ = Mixed(tuple(members), views, context.axes).take(kept)
+        self.member_names_ = [members[i].name for i in kept]
+        self.weights_, self.inverse_temperature_ = weights / weights.sum(), float(weights.sum())
+        region = slice(min(_REGION_ROWS, max(_REGION_SCORES // n_classes, NEIGHBOURS)))
+        self._keep_region(held_out[kept, region].transpose(1, 0, 2), judged[region], training)
+
+    def _keep_region(self, held_out: Floats, rows: Ints, training: TrainingSet) -> None:
+        losses = np.square(held_out - (training.y[rows, None, None] == np.arange(len(self.classes_)))).sum(2)
+        weights = relative_weights(training)[rows, None]
+        self.excess_ = weights / weights.mean() * (losses - np.average(losses, 0, weights[:, 0]))
+        self.index_ = Index(held_out.reshape(len(rows), -1))
+        self.judged_ = self.counted_rows_[rows] if hasattr(self, "counted_rows_") else rows
 
     def _nearest(self, probabilities: Floats) -> tuple[Ints, Floats]:
         return self.index_.nearest(probabilities.reshape(len(probabilities), -1), NEIGHBOURS)
@@ -102,8 +117,8 @@ class AutoCommittee(Committee):
 
     def _probabilities(self, rows: Rows) -> Floats:
         probabilities = self.members_.probabilities(rows)
-        mixture = answer(self._weigh(probabilities), len(self.classes_), "mean", lambda: probabilities)
-        return settle(softmax(self.inverse_temperature_ * np.log(mixture + _DOUBT)))
+        pooled = (self._weigh(probabilities).weights[:, :, None] * logarithms(probabilities)).sum(axis=1)
+        return settle(softmax(self.inverse_temperature_ * pooled))
 
     def _block_size(self) -> int:
-        return min(2048, max(16, 2**22 // len(self.classes_) // 100))  # a forest answers for each tree
+        return min(2048, max(16, 2**20 // max(len(self.classes_), self.n_features_in_)))

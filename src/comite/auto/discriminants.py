@@ -7,7 +7,6 @@ import numpy as np
 
 from comite.auto.algebra import cholesky, whitener
 from comite.core.arrays import Floats, Ints
-from comite.core.rows import Rows
 
 FREEDOM = 8  # of Student's t, so that one odd value cannot decide a class
 PRIOR_ROWS = 2  # that each class borrows from the pooled covariance
@@ -25,8 +24,7 @@ class Discriminant:
     whiteners: Floats  # classes by axes by axes
     offsets: Floats
 
-    def __call__(self, rows: Rows) -> Floats:
-        points = rows.values
+    def __call__(self, points: Floats) -> Floats:
         distances = [
             np.square((points - mean) @ root.T).sum(axis=1)
             for mean, root in zip(self.means, self.whiteners, strict=True)
@@ -34,15 +32,17 @@ class Discriminant:
         return self.offsets - (points.shape[1] + FREEDOM) / 2 * np.log1p(np.transpose(distances) / FREEDOM)
 
 
-def train_discriminant(points: Floats, y: Ints, n_classes: int, shape: Shape) -> Discriminant:
-    counts = np.bincount(y, minlength=n_classes)
-    means = np.eye(n_classes)[y].T @ points / np.maximum(counts, 1)[:, None]
-    residuals = points - means[y]
+def train_discriminant(
+    points: Floats, y: Ints, weights: Floats, n_classes: int, shape: Shape
+) -> Discriminant:
+    counts = np.bincount(y, weights, n_classes)
+    means = (y == np.arange(n_classes)[:, None]) * weights @ points / np.maximum(counts, 1e-300)[:, None]
+    residuals = (points - means[y]) * np.sqrt(weights)[:, None]
     scatters = [part.T @ part for part in (residuals[y == label] for label in range(n_classes))]
-    pooled = np.sum(scatters, axis=0) / len(y)
+    pooled = np.sum(scatters, axis=0) / counts.sum()
     ridge = shape.sphere * max(pooled.diagonal().mean(), 1e-6)
 
-    def root(scatter: Floats, count: int) -> Floats:
+    def root(scatter: Floats, count: float) -> Floats:
         own = shape.own * (scatter - count * pooled) / (count + PRIOR_ROWS)
         covariance = np.diag((pooled + own).diagonal()) if shape.naive else pooled + own
         return whitener(cholesky((1 - shape.sphere) * covariance, ridge))

@@ -1,12 +1,12 @@
 """Members of different kinds, each with calibrated probabilities."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from comite.auto.calibration import fit_inverse_temperature, softmax
-from comite.auto.candidates import Candidate, FitContext
+from comite.auto.calibration import softmax
+from comite.auto.features.view import View
 from comite.auto.preprocessing import Axes
 from comite.core.arrays import Floats, Ints
 from comite.core.rows import Rows
@@ -17,10 +17,12 @@ GRID = 2.0**-26  # far coarser than a matrix product's rounding, which depends o
 
 @dataclass(frozen=True)
 class Member:
+    """A model for each of the pool's views or, if it `takes_points`, a single one."""
+
     name: str
-    score: Callable[[Rows], Floats]
-    takes_points: bool
-    inverse_temperature: float
+    models: tuple[Any, ...]  # each gives scores on a logarithmic scale, rows by classes
+    takes_points: bool = False
+    inverse_temperature: float = 1.0
 
     def calibrated(self, scores: Floats) -> Floats:
         return np.rint(softmax(self.inverse_temperature * scores) / GRID) * GRID
@@ -28,17 +30,9 @@ class Member:
 
 @dataclass(frozen=True)
 class Mixed:
-    members: Sequence[Member]
-    axes: Axes
-
-    @classmethod
-    def calibrate(cls, candidates: Sequence[Candidate], context: FitContext) -> tuple["Mixed", Floats]:
-        """The pool, and its held-out probabilities: judged rows by members by classes."""
-        y, members, held_out = context.sample.y[: context.n_judged], [], []
-        for name, score, scores, takes_points in candidates:
-            members.append(Member(name, score, takes_points, fit_inverse_temperature(scores, y)))
-            held_out.append(members[-1].calibrated(scores))
-        return cls(members, context.axes), np.stack(held_out, axis=1)
+    members: tuple[Member, ...]
+    views: tuple[View, ...]
+    axes: Axes | None
 
     def __len__(self) -> int:
         return len(self.members)
@@ -47,11 +41,18 @@ class Mixed:
         return self.probabilities(rows).argmax(axis=2).astype(np.int32)
 
     def probabilities(self, rows: Rows) -> Floats:
-        points = self.axes(rows)
+        columns, points = [view(rows) for view in self.views], [self.axes(rows)] if self.axes else []
+        answers = []
         with one_blas_thread:
-            scores = [each.score(points if each.takes_points else rows) for each in self.members]
-        answers = [each.calibrated(own) for each, own in zip(self.members, scores, strict=True)]
+            for member in self.members:
+                inputs = points if member.takes_points else columns
+                scores: Any = sum(model(own) for model, own in zip(member.models, inputs, strict=True))
+                answers.append(member.calibrated(scores / len(inputs)))
         return np.stack(answers, axis=1)
 
     def take(self, members: Ints) -> "Mixed":
-        return replace(self, members=[self.members[i] for i in members])
+        """Without the views or the axes, if none of these members needs them."""
+        kept = tuple(self.members[i] for i in members)
+        kinds = {member.takes_points for member in kept}
+        views, axes = self.views if False in kinds else (), self.axes if True in kinds else None
+        return replace(self, members=kept, views=views, axes=axes)

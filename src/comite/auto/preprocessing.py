@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from comite.core.arrays import Floats, Ints
+from comite.core.arrays import Floats
 from comite.core.rows import Rows
 from comite.core.scaling import Indicators
 
@@ -29,17 +29,12 @@ class Axes:
         logs = np.log(numbers + offsets)
         return cls(indicators, offsets, logs.mean(0), np.where(np.ptp(logs, 0) > 0, logs.std(0), np.inf))
 
-    @property
-    def features(self) -> Ints:
-        """The feature behind each axis."""
-        return np.append(np.flatnonzero(self.indicators.scale.n_categories == 0), self.indicators.features)
-
-    def __call__(self, rows: Rows) -> Rows:
+    def __call__(self, rows: Rows) -> Floats:
         points = self.indicators(rows)
         numbers, categories = np.hsplit(points, [len(self.offsets)])
         numbers[:] = (np.log(numbers.clip(0, REACH) + self.offsets) - self.means) / self.deviations
         categories *= CATEGORY_LENGTH
-        return Rows.of_numbers(points)
+        return points
 
 
 def _normality(logs: Floats) -> Floats:

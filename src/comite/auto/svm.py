@@ -12,39 +12,31 @@ from scipy.spatial.distance import cdist
 
 from comite.auto.algebra import cholesky, inverse_diagonal, solve, squared_distances
 from comite.core.arrays import Floats, Ints
-from comite.core.rows import Rows
 
 MAX_STEPS = 5  # of Newton's method; later ones move few rows
 INVERSE_TEMPERATURE = 4.0  # of the soft minimum over a class's class pairs
 
 
-@dataclass(frozen=True)
-class Metric:
-    """Squared Euclidean distance, for a Gaussian kernel, or Manhattan distance, for a Laplacian one."""
-
-    manhattan: bool
-    stretch: Floats  # of each axis
-
-    def __call__(self, a: Floats, b: Floats) -> Floats:
-        a, b = a * self.stretch, b * self.stretch
-        return cdist(a, b, "cityblock") if self.manhattan else squared_distances(a, b)
+def distances_between(a: Floats, b: Floats, manhattan: bool) -> Floats:
+    """Manhattan distances, for a Laplacian kernel, or squared Euclidean ones, for a Gaussian one."""
+    return cdist(a, b, "cityblock") if manhattan else squared_distances(a, b)
 
 
 @dataclass(frozen=True)
 class Machine:
-    metric: Metric
+    manhattan: bool
     decay: float
     support: Floats
     coefficients: Floats  # support vectors by pairs of classes
     n_classes: int
 
-    def __call__(self, points: Rows) -> Floats:
-        kernel = _kernel(self.metric(points.values, self.support), self.decay)
+    def __call__(self, points: Floats) -> Floats:
+        kernel = _kernel(distances_between(points, self.support, self.manhattan), self.decay)
         return _class_scores(kernel @ self.coefficients, self.n_classes)
 
 
 def train_machine(
-    points: Floats, y: Ints, metric: Metric, distances: Floats, narrowness: float, ridge: float
+    points: Floats, y: Ints, manhattan: bool, distances: Floats, narrowness: float, ridge: float
 ) -> tuple[Machine, Floats]:
     """The machine, and each row's class scores with that row left out. Every class must have a row."""
     n_classes = int(y.max()) + 1
@@ -59,7 +51,7 @@ def train_machine(
         coefficients[rows[support], pair] = alphas
         own_pull[rows[support], pair] = alphas / diagonal - ridge * alphas
     used = coefficients.any(axis=1)
-    machine = Machine(metric, decay, points[used], coefficients[used], n_classes)
+    machine = Machine(manhattan, decay, points[used], coefficients[used], n_classes)
     return machine, _class_scores(kernel @ coefficients - own_pull, n_classes)
 
 

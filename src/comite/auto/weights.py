@@ -1,29 +1,58 @@
-"""How much say each member has: over the whole table, and near one query."""
+"""How much say each member has: over the whole table, and near one query.
+
+Members are pooled by a weighted sum of their log-probabilities.
+"""
 
 import numpy as np
 from scipy.optimize import nnls
 
 from comite.auto.algebra import cholesky, whitener
-from comite.core.arrays import Floats
+from comite.auto.calibration import softmax
+from comite.core.arrays import Floats, Ints
 
-EVENNESS = 10.0  # a ridge that draws the weights together, and that more rows outweigh
+DOUBT = 1e-4  # no member rules a class out
+EVENNESS = 15.0  # a ridge that draws the weights toward their prior shares, and that more rows outweigh
+LEAST_SHARE = 0.04  # of the weight; a member with less is pruned
 NEIGHBOURS = 30
 LOCALITY = 3.0  # how much a member's loss near the query moves its weight
-FLOOR = 0.1  # shared among all members, so that one without overall weight can earn some
 CUT = 0.1  # a member is chosen if it has this share of the best one's competence
+_NEWTON_STEPS = 8
 
 
-def stacking_weights(errors: Floats) -> Floats:
-    """The shares whose mixture has the least Brier loss. `errors` is rows by members by classes."""
-    factor = cholesky(np.tensordot(errors, errors, axes=([0, 2], [0, 2])), EVENNESS)
-    # The least of w'Gw on the simplex lies along the least of w'Gw - 2 sum(w) over w >= 0.
-    weights = nnls(factor.T, whitener(factor).sum(axis=1))[0]
-    return weights / weights.sum()
+def logarithms(probabilities: Floats) -> Floats:
+    return np.log(probabilities + DOUBT)
+
+
+def pooling_weights(logs: Floats, targets: Floats, prior: Floats) -> Floats:
+    """The weights, none negative, with the least penalised log loss. `logs` is members by rows by classes."""
+    weights, masses = prior / prior.sum(), targets.sum(axis=1)
+    apart = np.eye(len(prior)) - weights[:, None]
+    penalty = EVENNESS * apart.T @ apart + 1  # the one draws their sum toward one
+    flat = logs.reshape(len(logs), -1)
+    for _ in range(_NEWTON_STEPS):
+        pooled = softmax(np.tensordot(weights, logs, 1))
+        means = np.einsum("mrc,rc->mr", logs, pooled)
+        gradient = means @ masses - flat @ targets.ravel() + penalty @ weights - 1
+        hessian = flat * (pooled * masses[:, None]).ravel() @ flat.T - means * masses @ means.T + penalty
+        goal, factor = hessian @ weights - gradient, cholesky(hessian, 1e-6)
+        weights = nnls(factor.T, whitener(factor) @ goal)[0]
+    return weights if weights.any() else 0.01 * prior / prior.sum()
+
+
+def prune(logs: Floats, targets: Floats, prior: Floats) -> tuple[Ints, Floats]:
+    """The members that are worth their time, and their weights."""
+    kept = np.arange(len(logs))
+    while True:
+        weights = pooling_weights(logs[kept], targets, prior[kept])
+        enough = weights >= min(LEAST_SHARE * weights.sum(), weights.max())
+        if enough.all():
+            return kept, weights
+        kept = kept[enough]
 
 
 def local_competences(weights: Floats, excess: Floats) -> Floats:
     """Queries by members. `excess`, queries by neighbours by members, is each loss less the member's mean."""
-    competences = (weights + FLOOR / len(weights)) * np.exp(-LOCALITY * excess.mean(axis=1))
+    competences = weights * np.exp(-LOCALITY * excess.mean(axis=1))
     return competences / competences.sum(axis=1, keepdims=True)
 
 

@@ -1,0 +1,1 @@
+"""Small networks on piecewise-linear encodings."""
