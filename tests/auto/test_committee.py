@@ -1,5 +1,7 @@
 """What `AutoCommittee` promises beyond the contract of every estimator."""
 
+import multiprocessing
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,8 @@ from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 
 from comite import AutoCommittee
-from comite.auto import candidates
+from comite.auto import candidates, folds
+from comite.auto.features import search
 from tests.library.estimators import mixed, numbers
 
 
@@ -18,15 +21,16 @@ def fitted(X, y, **params):
 @pytest.fixture
 def small_limits(monkeypatch):
     """Limits under which a few hundred rows make a large table."""
-    limits = {
-        "SAMPLE_ROWS": 200,
-        "JUDGED_ROWS": 100,
-        "DUEL_ROWS": 50,
-        "BOOSTING_ROWS": 300,
-        "MACHINE_TABLE": 500,
-    }
-    for name, value in limits.items():
-        monkeypatch.setattr(candidates, name, value)
+    monkeypatch.setattr(folds, "FOLDED_ROWS", 500)
+    monkeypatch.setattr(search, "SAMPLE_ROWS", 400)
+    monkeypatch.setattr(search, "SCREENED_ROWS", 300)
+    monkeypatch.setattr(candidates, "MACHINE_ROWS", 200)
+
+
+def candidates_of(X, y, **given):
+    with AutoCommittee()._learning(X, y, **given) as training:
+        context = candidates.FitContext.of(training, 0, None)
+        return context, [train(0) for train in context.trainers()]
 
 
 def test_it_beats_a_forest_where_trees_are_the_wrong_kind():
@@ -39,7 +43,7 @@ def test_trees_get_the_say_where_they_are_the_right_kind():
     X = np.random.default_rng(0).normal(size=(300, 6))
     model = fitted(X, np.where(X[:, 0] > 0, X[:, 1] > 0.5, X[:, 2] < -0.5))
     weights = dict(zip(model.member_names_, model.weights_, strict=True))
-    assert weights["bagged C4.5"] + weights["random forest"] > 0.6
+    assert sum(weight for name, weight in weights.items() if "boosting" in name or "trees" in name) > 0.6
 
 
 def test_probabilities_are_closer_to_the_true_ones_than_a_forests():
@@ -62,9 +66,9 @@ def test_it_is_not_sure_of_noise():
 
 def test_members_are_chosen_for_each_query_unless_selection_is_off():
     X, y = mixed()
-    model = fitted(X[:100], y[:100])
+    model = fitted(X[:100], y[:100], selection=True)
     explanation = model.explain(X[100:])
-    assert len(np.unique(explanation.weights > 0, axis=0)) > 1
+    assert len(np.unique(explanation.weights, axis=0)) > 1
     assert explanation.votes.shape == explanation.competences.shape == (50, len(model.member_names_))
 
     static = fitted(X[:100], y[:100], selection=False)
@@ -76,28 +80,76 @@ def test_members_are_chosen_for_each_query_unless_selection_is_off():
 def test_neighbours_are_positions_among_the_rows_given_to_fit():
     X, y = numbers(150, 3)
     X[:, 0] += 10 * y
-    assert (y[fitted(X, y).explain(X).neighbours] == y[:, None]).mean() > 0.95
+    assert (y[fitted(X, y, selection=True).explain(X).neighbours] == y[:, None]).mean() > 0.95
 
 
 @pytest.mark.parametrize(
-    ("n_rows", "machines", "boosting"), [(150, True, False), (400, True, True), (900, False, True)]
+    ("n_rows", "n_folds", "machines"), [(150, 5, True), (400, 5, False), (900, 1, False)]
 )
-def test_the_tables_size_decides_the_members(small_limits, n_rows, machines, boosting):
+def test_the_tables_size_decides_the_folds_and_members(small_limits, n_rows, n_folds, machines):
     X, y = mixed(n_rows + 200)
+    context, trained = candidates_of(X[200:], y[200:])
+    assert len(context.folds) == n_folds
+    assert ("Gaussian SVM" in [each.member.name for each in trained]) == machines
     model = fitted(X[200:], y[200:])
-    assert ("Gaussian SVM" in model.member_names_) == machines
-    assert ("histogram boosting" in model.member_names_) == boosting
     assert model.score(X[:200], y[:200]) > 0.65
+    np.testing.assert_array_equal(model.predict_proba(X[7:8]), model.predict_proba(X)[7:8])
 
 
-@pytest.mark.parametrize("n_rows", [400, 900])
-def test_units_and_batches_change_nothing_on_a_large_table(small_limits, n_rows):
-    X, y = mixed(n_rows)
-    rescaled = X.assign(weight=X["weight"] * 453.59 - 7, visits=X["visits"] / 3 + 0.1)
-    model = fitted(X, y)
+def test_a_ratio_that_decides_the_class_is_found():
+    X = np.random.default_rng(0).lognormal(size=(1200, 8))
+    y = np.abs(np.log(X[:, 2] / X[:, 5])) < 0.4
+    assert fitted(X[:600], y[:600]).score(X[600:], y[600:]) > 0.98
+
+
+def test_a_pair_of_categories_that_decides_the_class_is_found():
+    rng = np.random.default_rng(0)
+    codes = rng.integers(12, size=(2000, 4))
+    X, y = pd.DataFrame(codes).astype("category"), rng.integers(2, size=(12, 12))[codes[:, 0], codes[:, 3]]
+    assert fitted(X[:1200], y[:1200]).score(X[1200:], y[1200:]) > 0.95
+
+
+@pytest.mark.parametrize("binding", [None, "groups", "times"])
+def test_no_member_looks_better_than_chance_on_noise(binding):
+    """With a binding, rows come as four copies, which a careless split would part."""
+    rng = np.random.default_rng(0)
+    rows = np.arange(800) // (4 if binding else 1)
+    X = pd.DataFrame(rng.normal(size=(800, 6))[rows], columns=list("abcdef"))
+    X["name"], y = rng.integers(300, size=800)[rows].astype(str), rng.integers(2, size=800)[rows]
+    context, trained = candidates_of(X, y, **({binding: rows} if binding else {}))
+    for member, scores, _ in trained:
+        assert (scores.argmax(axis=1) == y[context.judged]).mean() < 0.65, member.name
+
+
+def test_in_time_order_it_learns_from_the_latest_rows():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"shop": rng.integers(6, size=600), "noise": rng.normal(size=600)})
+    X.loc[580:, "shop"] = np.arange(20) % 2 + 6  # two shops that only the last fold has
+    X, y = X.astype({"shop": "category"}), X["shop"] % 2
+    assert AutoCommittee(random_state=0).fit(X, y, times=np.arange(600)).score(X[580:], y[580:]) == 1
+
+
+def test_weights_move_the_probabilities_whatever_their_unit():
+    X, y = np.random.default_rng(0).normal(size=(400, 2)), np.arange(400) % 2
+    answers = [
+        AutoCommittee(random_state=0).fit(X, y, unit * (1 + 3.0 * y)).predict_proba(X) for unit in (1, 2**-20)
+    ]
+    assert answers[0][:, 1].mean() == pytest.approx(0.8, abs=0.05)
+    np.testing.assert_array_equal(*answers)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+def test_a_forked_child_predicts():
+    X, y = numbers(2600)
+    model = fitted(X, y, n_jobs=2)
     expected = model.predict_proba(X)
-    np.testing.assert_array_equal(fitted(rescaled, y).predict_proba(rescaled), expected)
-    np.testing.assert_array_equal(model.predict_proba(X[7:8]), expected[7:8])
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: np.testing.assert_array_equal(model.predict_proba(X), expected), daemon=True
+    )
+    child.start()
+    child.join(120)
+    assert child.exitcode == 0
 
 
 def test_a_large_table_may_have_ids_empty_columns_and_a_class_of_one_row(small_limits):
@@ -111,7 +163,7 @@ def test_a_large_table_may_have_ids_empty_columns_and_a_class_of_one_row(small_l
 
 def test_a_wide_table_gets_no_covariances():
     X, y = numbers(40)
-    names = fitted(np.tile(X, 150), y).member_names_
+    names = [each.member.name for each in candidates_of(np.tile(X, 150), y)[1]]
     assert "Gaussian SVM" in names
     assert "quadratic discriminant" not in names
 

@@ -2,23 +2,20 @@
 
 import numpy as np
 import pytest
-from scipy.optimize import approx_fprime, minimize
+from scipy.optimize import minimize
 from scipy.stats import multivariate_t
 
-from comite.auto.calibration import fit_inverse_temperature, softmax
-from comite.auto.candidates import stratified_order
+from comite.auto.calibration import doubted, fit_inverse_temperature, softmax
 from comite.auto.discriminants import FREEDOM, Shape, train_discriminant
-from comite.auto.relevance import relevances, surprise
-from comite.auto.svm import Metric, train_machine
-from comite.auto.weights import EVENNESS, above_cut, local_competences, stacking_weights
-from comite.core.rows import Rows
+from comite.auto.svm import distances_between, train_machine
+from comite.auto.weights import EVENNESS, above_cut, local_competences, pooling_weights, prune
 from tests.library.estimators import numbers
 
 
 def machine_on(X, y, ridge, manhattan=False):
-    metric = Metric(manhattan, np.ones(X.shape[1]))
-    machine, left_out = train_machine(X, y, metric, metric(X, X), 1.0, ridge)
-    return machine, left_out, 1 + np.exp(-machine.decay * metric(X, X))
+    distances = distances_between(X, X, manhattan)
+    machine, left_out = train_machine(X, y, manhattan, distances, 1.0, ridge)
+    return machine, left_out, 1 + np.exp(-machine.decay * distances)
 
 
 @pytest.mark.parametrize("manhattan", [False, True])
@@ -32,7 +29,7 @@ def test_a_machine_minimises_the_squared_hinge_loss(manhattan):
 
     assert len(machine.support) < len(X)
     expected = features @ minimize(loss, np.zeros(40)).x
-    np.testing.assert_allclose(machine(Rows.of_numbers(X))[:, 0], expected, atol=1e-3)
+    np.testing.assert_allclose(machine(X)[:, 0], expected, atol=1e-3)
 
 
 def test_left_out_scores_are_those_of_the_other_support_vectors():
@@ -45,24 +42,10 @@ def test_left_out_scores_are_those_of_the_other_support_vectors():
         assert left_out[row, 0] == pytest.approx(kernel[row, rest] @ alphas)
 
 
-def test_duels_tell_many_classes_apart():
+def test_class_pairs_tell_many_classes_apart():
     y = np.arange(50) % 5
     X = np.eye(5)[y] + np.random.default_rng(0).normal(0, 0.1, (50, 5))
     assert (machine_on(X, y, 0.1)[1].argmax(axis=1) == y).all()
-
-
-def test_the_gradient_of_the_evidence_is_right():
-    X, y = numbers(30, 3)
-    given = X / 4, np.array([0, 1, 2, 2]), np.eye(3)[y] - 1 / 3
-    logs = np.array([0.3, -0.5, 0.1, -1.0])
-    expected = approx_fprime(logs, lambda at: surprise(at, *given)[0], 1e-6)
-    np.testing.assert_allclose(surprise(logs, *given)[1], expected, atol=1e-3)
-
-
-def test_relevance_finds_features_that_matter_only_together():
-    X = np.random.default_rng(0).normal(size=(200, 8))
-    stretch = relevances(X, np.arange(8), (X[:, 2] * X[:, 5] > 0).astype(int))
-    assert stretch[[2, 5]].min() > 3 * np.delete(stretch, [2, 5]).max()
 
 
 def test_a_linear_discriminant_is_students_t_with_the_pooled_covariance():
@@ -70,7 +53,7 @@ def test_a_linear_discriminant_is_students_t_with_the_pooled_covariance():
     means = np.array([X[y == label].mean(axis=0) for label in range(3)])
     pooled = np.cov((X - means[y]).T, bias=True)
     logs = np.transpose([multivariate_t(mean, pooled, df=FREEDOM).logpdf(X) for mean in means])
-    scores = train_discriminant(X, y, 3, Shape(own=0, sphere=0))(Rows.of_numbers(X))
+    scores = train_discriminant(X, y, np.ones(50), 3, Shape(own=0, sphere=0))(X)
     np.testing.assert_allclose(softmax(scores), softmax(logs + np.log(np.bincount(y))), atol=1e-4)
 
 
@@ -78,26 +61,14 @@ def test_calibration_recovers_a_known_factor():
     rng = np.random.default_rng(0)
     scores = rng.normal(size=(5000, 3))
     y = (2.5 * scores + rng.gumbel(size=scores.shape)).argmax(axis=1)
-    assert fit_inverse_temperature(scores, y) == pytest.approx(2.5, rel=0.05)
+    assert fit_inverse_temperature(scores, doubted(y, np.ones(5000), 3)) == pytest.approx(2.5, rel=0.05)
 
 
 def test_a_few_right_answers_prove_no_certainty():
     scores = np.eye(2)[[0, 1, 0, 1, 0]]
-    assert softmax(fit_inverse_temperature(scores, scores.argmax(axis=1)) * scores).max() == pytest.approx(
-        0.9, abs=0.01
-    )
-
-
-def test_stacking_weights_are_the_best_on_the_simplex():
-    rng = np.random.default_rng(0)
-    errors = rng.normal(size=(200, 1, 2)) * [[1], [1.1], [3], [0.9]] + rng.normal(size=(200, 4, 2))
-    best = minimize(
-        lambda w: (np.square(w @ errors).sum() + EVENNESS * w @ w) / 200,
-        np.full(4, 0.25),
-        bounds=[(0, 1)] * 4,
-        constraints={"type": "eq", "fun": lambda w: w.sum() - 1},
-    )
-    np.testing.assert_allclose(stacking_weights(errors), best.x, atol=1e-3)
+    assert softmax(
+        fit_inverse_temperature(scores, doubted(scores.argmax(axis=1), np.ones(5), 2)) * scores
+    ).max() == pytest.approx(0.9, abs=0.01)
 
 
 def test_each_query_gets_the_member_that_is_good_near_it():
@@ -106,9 +77,25 @@ def test_each_query_gets_the_member_that_is_good_near_it():
     np.testing.assert_allclose(weights, [[1, 0], [0, 1], [0.5, 0.5]])
 
 
-def test_any_first_part_of_the_order_is_a_stratified_sample():
-    y = np.repeat([0, 1, 2], [900, 99, 1])
-    order = stratified_order(y, 0)
-    assert sorted(order) == list(range(1000))
-    assert y[order[:3]].tolist() == [0, 1, 2]
-    np.testing.assert_allclose(np.bincount(y[order[:200]]), [180, 20, 1], atol=1)
+def test_pooling_weights_have_the_least_penalised_loss():
+    rng = np.random.default_rng(0)
+    y = rng.integers(3, size=300)
+    logs = np.log(
+        softmax(np.eye(3)[y] * np.array([1, 0.7, 0.2, -1])[:, None, None] + rng.normal(size=(4, 300, 3)))
+    )
+    targets, prior = doubted(y, rng.random(300), 3), np.array([0.4, 0.2, 0.2, 0.2])
+
+    def loss(w):
+        penalty = EVENNESS * np.square(w - prior * w.sum()).sum() + (w.sum() - 1) ** 2
+        return penalty / 2 - (targets * np.log(softmax(np.tensordot(w, logs, 1)))).sum()
+
+    best = minimize(loss, prior, bounds=[(0, None)] * 4).x
+    np.testing.assert_allclose(pooling_weights(logs, targets, prior), best, atol=1e-3)
+    assert 3 not in prune(logs, targets, prior)[0]
+
+
+def test_a_discriminants_weights_count_as_copies():
+    X, y = numbers(40, 3)
+    copies, shape = np.arange(40) % 3 + 1, Shape(own=0.9, sphere=0.1)
+    repeated = train_discriminant(X.repeat(copies, 0), y.repeat(copies), np.ones(copies.sum()), 3, shape)
+    np.testing.assert_allclose(train_discriminant(X, y, copies, 3, shape)(X), repeated(X))

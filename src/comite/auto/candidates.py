@@ -31,7 +31,7 @@ BOOSTERS = {
     "deep boosting, derived": (Boosting(32, 0.05, n_cuts=1), True),
 }
 NETWORKS = {
-    "network": Descent((64, 64), rate=0.01, decay=0.3, focus=0.5),
+    "network": Descent((64, 64), rate=0.01, decay=0.5, dropout=0.1, focus=0.5),
 }
 SHAPES = {
     "linear discriminant": Shape(own=0.0, sphere=0.05),

@@ -1,6 +1,6 @@
 """Stacking as the dissertation sets it up."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from sklearn import config_context
@@ -36,6 +36,10 @@ class Stacking(Classifier):
     def __init__(self, n_folds: int = 2, *, random_state: RandomState = None) -> None:
         self.n_folds = n_folds
         self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, *, groups: Any = None, times: Any = None) -> Self:  # type: ignore[override]
+        """Its folds respect `groups` and `times`. It takes no weights."""
+        return super().fit(X, y, groups=groups, times=times)
 
     def _fit(self, training: TrainingSet) -> None:
         rows, y = training.rows, training.y

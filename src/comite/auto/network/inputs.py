@@ -41,9 +41,7 @@ class Inputs:
             found.append((LINE, c, middle, 1 / spread))
             knots = np.unique(known[np.linspace(0, len(known) - 1, n_ramps + 1).astype(int)])
             if len(knots) > 2:
-                found += [
-                    (RAMP, c, a, 1 / max(b - a, 1e-150)) for a, b in pairwise(knots)
-                ]
+                found += [(RAMP, c, a, 1 / max(b - a, 1e-150)) for a, b in pairwise(knots)]
         table = np.array(found, float).reshape(-1, 4)
         kinds, sources = table[:, 0].astype(np.int64), table[:, 1].astype(np.int64)
         shapes = np.column_stack([table[:, 2:], np.zeros(len(table)), np.ones(len(table))])
