@@ -136,6 +136,63 @@ stages:
         - data/predictions/${key}: *kept
         - data/records/evaluate-${key}.json: *kept
 
+  fit:
+    cmd: exec sh .dvc/stage.sh fit
+    deps:
+      - versions.json
+      - params.yaml # as a file, since its key `fit` is optional
+      - data/raw
+      - recipes
+      - data/methods
+      - data/ingested
+      - data/validated
+      - data/folds
+      - data/predictions
+      - data/records/ingest.json
+      - src/comite/auto
+      - src/comite/core
+      - src/comite/experiment
+      - src/comite/models
+      - src/comite/papers
+      - src/comite/pools
+      - src/comite/pruning
+      - src/comite/selection
+      - src/comite/stacking
+      - src/comite/study
+      - src/comite/tables
+      - src/comite/trees
+    outs:
+      - models: *kept
+      - data/fitted: *kept
+      - reports/rows: *kept
+      - data/records/fit.json: *kept
+
+  score:
+    cmd: exec sh .dvc/stage.sh score
+    deps:
+      - versions.json
+      - params.yaml
+      - batches
+      - expectations
+      - models
+      - data/fitted
+      - src/comite/auto
+      - src/comite/core
+      - src/comite/experiment
+      - src/comite/models
+      - src/comite/pools
+      - src/comite/pruning
+      - src/comite/selection
+      - src/comite/stacking
+      - src/comite/study
+      - src/comite/tables
+      - src/comite/trees
+    outs:
+      - data/batches: *kept
+      - data/scored: *kept
+      - reports/batches.json: *kept
+      - data/records/score.json: *kept
+
   report:
     cmd: exec sh .dvc/stage.sh report
     deps:
@@ -147,7 +204,10 @@ stages:
       - data/pools
       - data/tuned
       - data/predictions
+      - data/fitted
       - data/records
+      - reports/batches.json
+      - reports/rows
       - src/comite/experiment
       - src/comite/papers
       - src/comite/report

@@ -119,5 +119,7 @@ evaluate:
     beyond: {methods: [auto, auto-no-selection]}
     own: {methods: [auto]}
 
+fit: # pins a base's model, such as `loans: {method: logistic}`, or asks for one, such as `iris: {}`
+
 report:
   alpha: 0.05

@@ -26,6 +26,7 @@ CHECKOUT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 COPIED = (
     *(
+        "batches/README.md",
         "dvc.yaml",
         ".dvcignore",
         ".gitattributes",
@@ -175,7 +176,7 @@ def make_project(
     Its src/ is a link to the checkout's, or a copy that its commands run, or absent as after `comite init`.
     """
     project = Project(root)
-    for folder in (".dvc", "data/raw", "expectations", "flows", "methods", "recipes"):
+    for folder in (".dvc", "batches", "data/raw", "expectations", "flows", "methods", "recipes"):
         (root / folder).mkdir(parents=True)
     for name in COPIED:
         shutil.copy(CHECKOUT / name, root / name)

@@ -37,7 +37,7 @@ class Fitted:
         """Rows by all the classes of the base."""
         probabilities = np.zeros((len(attributes), self.n_classes))
         own = (
-            1.0 if self.estimator is None else _ask(self.estimator, self._view(attributes), len(self.classes))
+            1.0 if self.estimator is None else _ask(self.estimator, self.view(attributes), len(self.classes))
         )
         probabilities[:, self.classes] = own
         return probabilities
@@ -47,11 +47,11 @@ class Fitted:
         if not isinstance(self.estimator, Committee):
             size = len(getattr(self.estimator, "members_", ())) or getattr(self.estimator, "n_estimators", 1)
             return size if isinstance(size, int) else 1
-        table = self._view(attributes)
+        table = self.view(attributes)
         parts = (self.estimator.explain(table[block]).weights for block in blocks(len(table), 4096))
         return np.concatenate([np.count_nonzero(weights, axis=1) for weights in parts])
 
-    def _view(self, attributes: pd.DataFrame) -> pd.DataFrame:
+    def view(self, attributes: pd.DataFrame) -> pd.DataFrame:
         table = attributes if self.features is None else self.features(attributes)
         return table if self.numbers is None else self.numbers(table)
 

@@ -31,6 +31,7 @@ PIPELINE = (
     ".dvcignore",
     ".gitattributes",
     ".gitignore",
+    "batches/README.md",
     "dvc.yaml",
     FLOW,
     "methods/README.md",

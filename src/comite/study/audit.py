@@ -58,7 +58,8 @@ def _lock_faults(repo: Repo, stage: Any, rehash: Hasher) -> Iterator[str]:
             changed = entry.workspace_status().get(str(entry), {})
             yield from (f"`{key}` in {entry} is not as in dvc.lock" for key in changed)
             continue
-        path = Path(str(entry))
+        if (path := Path(str(entry))) == project.BATCHES:  # a clone has only their copies. The records tell
+            continue
         files = [
             Path(file).relative_to(repo.root_dir) for file in repo.dvcignore.find(repo.fs, entry.fs_path)
         ]

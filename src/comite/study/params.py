@@ -220,6 +220,15 @@ class Evaluate(Section):
         return [family for family in FAMILIES if family in self.model_fields_set]
 
 
+class Fit(Section):
+    """A base's model. What is left open follows from the study."""
+
+    method: str | None = None
+    study: Name | None = None
+    reasons: StrictBool = False  # whether its scored batches get them
+    trusted: tuple[Annotated[str, AfterValidator(_dotted)], ...] = ()
+
+
 class Report(Section):
     alpha: Share = 0.05
 
@@ -231,6 +240,7 @@ class Params(Section):
     pools: Annotated[dict[Name, Pools], MayBeEmpty]
     tune: Annotated[dict[Name, Tune], MayBeEmpty]
     evaluate: Evaluate
+    fit: Annotated[dict[Name, Fit], MayBeEmpty] = {}
     report: Report
 
     def studies(self) -> list[str]:

@@ -23,6 +23,13 @@ RECORDS = Path("data/records")
 ABSENT = INGESTED / "absent.json"
 METRICS = Path("reports/metrics.json")
 ANSWERS = Path("reports/answers.json")
+MODELS = Path("models")
+FITTED = Path("data/fitted")
+ROWS = Path("reports/rows")
+BATCHES = Path("batches")
+KEPT_BATCHES = Path("data/batches")
+SCORED = Path("data/scored")
+BATCHES_REPORT = Path("reports/batches.json")
 
 MOST_BYTES, MOST_VALUES = 500_000, 200_000  # of a YAML file; the second with its aliases spelled out
 
@@ -120,6 +127,30 @@ def tuned(study: str, base: str) -> Path:
 
 def predictions(family: str, study: str, base: str, part: str | None = None) -> Path:
     return PREDICTIONS / family / study / (f"{base}.{part}.parquet" if part else f"{base}.parquet")
+
+
+def expectations(base: str) -> Path:
+    return Path("expectations", f"{base}.yaml")
+
+
+def model(base: str) -> Path:
+    return MODELS / f"{base}.comite"
+
+
+def model_card(base: str) -> Path:
+    return FITTED / f"{base}.json"
+
+
+def importance(base: str) -> Path:
+    return FITTED / f"{base}.importance.json"
+
+
+def rows(base: str, part: str | None = None) -> Path:
+    return ROWS / (f"{base}.{part}.csv" if part else f"{base}.csv")
+
+
+def scored(base: str, batch: str) -> Path:
+    return SCORED / base / f"{batch}.csv"
 
 
 def records(stage: str) -> Path:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from comite.errors import ComiteError
@@ -33,9 +34,12 @@ def write_records(stage: str, records: dict[str, Record]) -> None:
     write_json(project.records(stage), {"jobs": dict(sorted(records.items()))})
 
 
+def module_of(stage: Stage) -> ModuleType:
+    return import_module(f"comite.study.stages.{stage.name.partition('@')[0]}")
+
+
 def list_jobs(stage: Stage, params: Params) -> list[Job]:
-    module, _, family = stage.name.partition("@")
-    jobs = import_module(f"comite.study.stages.{module}").jobs
+    jobs, family = module_of(stage).jobs, stage.name.partition("@")[2]
     return list(jobs(params, family) if family else jobs(params))
 
 

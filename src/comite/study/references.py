@@ -26,6 +26,11 @@ def unknown_names(params: Params) -> Iterator[str]:
         for base in folds.repeats_by_base:
             if base not in folds.bases:
                 yield f"folds.{study}.repeats_by_base: {base!r} is not among the study's bases"
+    for base, fit in params.fit.items():
+        if base not in params.ingest:
+            yield f"fit: {base!r} is not under `ingest`; {hint(base, params.ingest)}"
+        elif fit.study is not None and fit.study not in params.folds:
+            yield f"fit.{base}.study: {fit.study!r} is not under `folds`; {hint(fit.study, params.folds)}"
     sections: dict[str, dict] = {"pools": params.pools, "tune": params.tune}
     sections |= {f"evaluate.{family}": params.evaluate[family] for family in FAMILIES}
     for key, section in sections.items():

@@ -22,6 +22,7 @@ from comite.study.records import (
     hashes,
     is_current,
     list_jobs,
+    module_of,
     read_records,
     write_records,
 )
@@ -31,7 +32,8 @@ KEEP = ".keep"  # `dvc pull` does not bring back an empty folder
 
 def run_stage(stage: Stage, force: bool = False) -> None:
     """Bring a stage's outputs up to date, in the project that is the current folder."""
-    root = Path()
+    root, module = Path(), module_of(stage)
+    getattr(module, "prepare", list)()
     watched = [project.PARAMS, *(file for dep in stage.deps for file in project.files_under(dep))]
     before = _stamps(watched)
     installed = versions.check(root)
@@ -63,7 +65,8 @@ def run_stage(stage: Stage, force: bool = False) -> None:
     _delete_strays(stage, records)
     discard_others(stage.name, ())
     # DVC hashes a stage's inputs after it ends, and would pair an edited one with the old results.
-    _check_unedited(before, [*watched, *(file for dep in stage.deps for file in project.files_under(dep))])
+    files = {*watched, *(file for dep in stage.deps for file in project.files_under(dep))}
+    _check_unedited(before, sorted(files - set(getattr(module, "unfinished", list)())))
     _say(stage, f"{len(stale)} computed, {len(jobs) - len(stale)} reused")
 
 

@@ -17,8 +17,9 @@ from comite.study.sources import origin_of
 
 _TABLES = ("comite", "numpy", "pandas", "pyarrow")
 _MODELS = (*_TABLES, "llvmlite", "numba", "scikit-learn", "scipy")
+_READERS = ("chardet", "pyreadstat", "python-calamine", "rdata", "xlrd")
 LIBRARIES = {
-    "ingest": (*_TABLES, "chardet", "pyreadstat", "python-calamine", "rdata", "xlrd"),
+    "ingest": (*_TABLES, *_READERS),
     "validate": (*_TABLES, "great-expectations"),
     "normalise": _TABLES,
     "folds": _TABLES,
@@ -26,6 +27,8 @@ LIBRARIES = {
     "pools": _MODELS,
     "tune": _MODELS,
     "evaluate": _MODELS,
+    "fit": (*_MODELS, "skops"),
+    "score": (*_MODELS, *_READERS, "skops"),
     "report": (*_TABLES, "jinja2", "scipy"),
 }
 CODE = "comite-source"

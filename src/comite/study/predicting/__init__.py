@@ -1,1 +1,1 @@
-"""`comite predict`: label new rows with a method that is fitted again on a whole base."""
+"""Put a study's winner to work: choose it, fit it, and label new files and batches."""

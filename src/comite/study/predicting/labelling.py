@@ -1,90 +1,190 @@
-"""Label a new file with a model that is fitted afresh from the versioned base, parameters and seed."""
+"""`comite predict`: label a file with a base's stored model or, for want of one, with a fresh fit."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from contextlib import chdir, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-from pydantic import ValidationError
-
 from comite.errors import ComiteError
-from comite.study import project
-from comite.study.artifacts import read_parquet
+from comite.experiment.goals import Goal
+from comite.experiment.metrics import METRICS
+from comite.models.model import Model
+from comite.models.storage.foreign import UntrustedError
+from comite.study import project, versions
+from comite.study.artifacts import replacing, write_json
 from comite.study.hashes import file_hash
-from comite.study.methods import make_estimator
-from comite.study.params import Params
-from comite.study.predicting.checks import unusual_cells
+from comite.study.lineage import trace
+from comite.study.params import Params, load_params
+from comite.study.predicting.choice import choose_base, choose_study, wish
 from comite.study.predicting.explanation import explain_row
-from comite.study.predicting.model import Choice, origin
-from comite.study.predicting.output import answers_table, check_output, lineage_path, write_predictions
-from comite.tables.columns import fold
-from comite.tables.matching import read_like
-from comite.tables.reading import Reading
-from comite.tables.spec import LABEL
+from comite.study.predicting.output import check_output, lineage_path
+from comite.study.predicting.plans import Plan
+from comite.study.predicting.scoring import Scoring
+from comite.study.predicting.stored import check_current, open_model, read_card
+from comite.study.predicting.verdicts import expected_of, figure, judged
+from comite.study.records import as_json, read_records
+from comite.tables.cells import signature
+from comite.tables.spec import GOAL_KEYS
 from comite.tables.suite import load_suite
 
-
-def label_file(
-    root: Path,
-    params: Params,
-    choice: Choice,
-    file: Path,
-    options: dict[str, Any],
-    output: Path,
-    explain: int | None,
-) -> Iterator[str]:
-    """Write the predictions and their lineage, and yield what to tell the user."""
-    lineage = origin(root, params, choice)
-    base = read_parquet(root / project.ingested(choice.base))
-    table, rows = read_like(file, base, _reading(params.ingest[choice.base], options))
-    check_output(output, file)
-    if explain is not None and explain > len(rows):
-        raise ComiteError(f"There is no row {explain} to explain: {file.name} has {len(rows):,}.")
-    suite = root / "expectations" / f"{choice.base}.yaml"
-    unusual = unusual_cells(rows, base, load_suite(suite), choice.base)
-    lineage["input"] = {"file": file.name, "md5": file_hash(file), "options": options, "notes": table.notes}
-    lineage["expectations"] = file_hash(suite)
-    yield from table.notes
-    yield from _about_unusual(unusual)
-    yield _about_model(choice, len(base))
-
-    model = make_estimator(params, choice.study, choice.method, choice.seed)
-    labels = base[LABEL].cat  # codes, as in a study, so that a tie goes to the same class
-    model.fit(base.drop(columns=LABEL), labels.codes.to_numpy())
-    attributes = set(map(fold, rows))
-    others = table.frame[[name for name in table.frame if fold(name) not in attributes]]
-    answers = answers_table(others, model.predict_proba(rows), labels.categories, unusual)
-    write_predictions(output, answers, lineage)
-    yield f"Wrote the labels to {output}, and their lineage to {lineage_path(output).name}."
-    if explain is not None:
-        label = answers["predicted"].iloc[explain - 1]
-        probability = answers[f"probability {label}"].iloc[explain - 1]
-        yield f"\nRow {explain} is {label!r}, with probability {probability:.3f}."
-        yield explain_row(model, rows.iloc[[explain - 1]], base, unusual.iloc[explain - 1])
+Say = Callable[[str], None]
 
 
-def _reading(spec: Any, options: dict[str, Any]) -> Reading:
-    """Words mean what they meant in the base. How the new file was saved is its own affair."""
-    words = {key: (*getattr(spec, key, ()), *options.get(key, ())) for key in ("missing", "literal")}
-    try:
-        return Reading.model_validate(options | words)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise ComiteError(f"--{fault['loc'][0]}: {fault['msg']}") from None
+@dataclass(frozen=True)
+class Request:
+    file: Path
+    output: Path
+    base: str | None = None
+    method: str | None = None
+    study: str | None = None
+    explain: int | None = None
+    reasons: bool = False
+    options: dict[str, Any] = field(default_factory=dict)  # of the reader
 
 
-def _about_unusual(unusual: pd.DataFrame) -> Iterator[str]:
-    counts = unusual.sum()
-    if counts.any():
-        worst = counts[counts > 0].nlargest(5)
-        yield (
-            f"Unexpected values are in {unusual.any(axis=1).sum():,} of {len(unusual):,} rows, "
-            f"most in {', '.join(f'{name!r} ({count:,})' for name, count in worst.items())}. "
-            "The column `unusual` marks them."
+def label_file(root: Path, asked: Request, say: Say) -> None:
+    """Write the predictions and their lineage, or nothing."""
+    signature(asked.file)
+    check_output(asked.output, asked.file)
+    with chdir(root):
+        params = load_params(Path())
+        base = choose_base(params, asked.base, asked.study)
+        model, card, origin = _stored(params, base, asked, say) or _fresh(params, base, asked, say)
+        origin |= {"expectations": file_hash(project.expectations(base)), **_evaluation(model)}
+        suite = load_suite(project.expectations(base))
+    scoring = Scoring(model, suite, asked.reasons, asked.explain)
+    with replacing(asked.output) as partial:
+        with partial.open("wb") as file:
+            scoring.run(asked.file, asked.options, file, say)
+        if asked.explain and scoring.kept is None:
+            raise ComiteError(
+                f"There is no row {asked.explain} to explain: {asked.file.name} has {scoring.n_rows:,}."
+            )
+        verdict = judged(scoring.findings(Goal(**card["goal"]) if card else Goal(model.classes)), card)
+        read = {
+            "file": asked.file.name,
+            "md5": file_hash(asked.file),
+            "options": asked.options,
+            "notes": scoring.notes,
+        }
+        written = {"file": asked.output.name, "md5": file_hash(partial), "rows": scoring.n_rows}
+        write_json(
+            lineage_path(asked.output),
+            {"output": written, "input": read, **model.lineage, **origin, "result": verdict},
         )
+    for line in [
+        *verdict["said"],
+        *scoring.notes,
+        *_about_unusual(scoring),
+        _about_model(model, card, origin),
+    ]:
+        say(line)
+    say(f"Wrote the labels to {asked.output}, and their lineage to {lineage_path(asked.output).name}.")
+    if scoring.kept is not None:
+        say(f"\n{explain_row(model, scoring.kept, suite, root / project.ingested(base))}")
 
 
-def _about_model(choice: Choice, n_rows: int) -> str:
-    figure = "not evaluated" if choice.accuracy is None else f"{choice.accuracy:.2f}% right"
-    method = f"{choice.method} ({figure} in the study {choice.study})"
-    return f"Fitting {method} on all {n_rows:,} rows of {choice.base}."
+Found = tuple[Model, dict[str, Any] | None, dict[str, Any]]  # with its card, and where it comes from
+
+
+def _stored(params: Params, base: str, asked: Request, say: Say) -> Found | None:
+    card = read_card(base)
+    if not project.model(base).exists() or (card and not _is_asked(card, asked)):
+        return None
+    try:
+        model = open_model(params, base)
+    except UntrustedError as error:
+        say(f"{error} Until then, it is fitted again.")
+        return None
+    if not _is_asked(model.lineage, asked):
+        return None
+    md5, record, fit = (
+        file_hash(project.model(base)),
+        read_records(Path(), "fit").get(base),
+        wish(params, base),
+    )
+    if record and record["outputs"].get(project.model(base).as_posix()) != md5:
+        raise ComiteError(f"{project.model(base)} is not as the last run wrote it. Run `comite run`.")
+    repinned = not _is_asked(model.lineage, fit) or (card and card["pinned"] and not fit.method)
+    if repinned and not asked.method:
+        raise ComiteError(f"fit.{base} in params.yaml has changed since the last run. Run `comite run`.")
+    check_current(params, model.lineage)
+    return model, card, {"model": {"file": project.model(base).as_posix(), "md5": md5}}
+
+
+def _is_asked(found: dict[str, Any], asked: Any) -> bool:
+    return asked.method in (None, found["method"]) and asked.study in (None, found["study"])
+
+
+def _fresh(params: Params, base: str, asked: Request, say: Say) -> Found:
+    method = asked.method or (None if asked.study else wish(params, base).method)
+    _check_ingested(params, base)
+    plan = Plan.of(params, choose_study(Path(), params, base, method, asked.study), base, method)
+    if plan.result:
+        _check_evaluated(plan)
+    return plan.fit(), plan.card(), {"model": None, "versions": versions.installed()}
+
+
+def _check_ingested(params: Params, base: str) -> None:
+    path = project.ingested(base).as_posix()
+    ingest, validation = (read_records(Path(), stage).get(base) for stage in ("ingest", "validate"))
+    if not (
+        ingest
+        and validation
+        and file_hash(Path(path)) == ingest["outputs"][path] == validation["inputs"][path]
+    ):
+        raise ComiteError(f"There is no validated {path}. `comite run` or `dvc pull` brings it.")
+    edited = any(file_hash(Path(name)) not in (md5, None) for name, md5 in ingest["inputs"].items())
+    options = as_json(params.ingest[base].model_dump(exclude_defaults=True, exclude=GOAL_KEYS))
+    if edited or {key: own for key, own in ingest["params"].items() if key != "infer"} != options:
+        raise ComiteError(f"{base} has changed since the last run. Run `comite run`.")
+
+
+def _check_evaluated(plan: Plan) -> None:
+    """The score to expect must be that of this very method, on this very base."""
+    from comite.study.methods import settings_of
+
+    steps = trace(Path(), plan.base, plan.method.name, plan.study)["steps"]
+    settings = {
+        "seed": plan.params.folds[plan.study].seed,
+        **settings_of(plan.params, plan.method.family, plan.study),
+    }
+    ingest = next(step for step in steps if step["stage"] == "ingest")
+    if (
+        not as_json(settings).items() <= steps[0]["params"].items()
+        or ingest["outputs"] != plan.lineage["ingest"]["outputs"]
+    ):
+        raise ComiteError(f"{plan.base} or its settings have changed since the last run. Run `comite run`.")
+
+
+def _evaluation(model: Model) -> dict[str, Any]:
+    """The chain behind the method's figure, if the report has one and its records are here."""
+    with suppress(ComiteError):
+        chain = trace(Path(), *(model.lineage[key] for key in ("base", "method", "study")))
+        return {"accuracy": chain["accuracy"], "evaluation": chain}
+    return {"accuracy": None, "evaluation": None}
+
+
+def _about_unusual(scoring: Scoring) -> list[str]:
+    worst = scoring.unusual[scoring.unusual > 0].nlargest(5)
+    return [
+        f"Unexpected values are in {scoring.n_unusual:,} of {scoring.n_rows:,} rows, "
+        f"most in {', '.join(f'{name!r} ({count:,})' for name, count in worst.items())}. "
+        "The column `unusual` marks them."
+    ] * bool(scoring.n_unusual)
+
+
+def _about_model(model: Model, card: dict[str, Any] | None, origin: dict[str, Any]) -> str:
+    lineage, answer = model.lineage, expected_of(card)
+    score = answer and f"{METRICS[answer.metric].title} {figure(answer.metric, answer.score)}"
+    method = lineage["method"] + f" ({score or 'not evaluated'} in the study {lineage['study']})" * bool(card)
+    rows = f"all {model.profile.n_rows:,} rows of {lineage['base']}"
+    used = (
+        f"{origin['model']['file']} is {method}, fitted on {rows}."
+        if origin["model"]
+        else f"Fitted {method} on {rows}."
+    )
+    return used + " It was no better than a guess that ignores the attributes." * bool(
+        answer and not answer.beats_floor
+    )

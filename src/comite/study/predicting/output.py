@@ -2,14 +2,14 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
 
-from comite.core.arrays import Floats
+from comite.core.arrays import Floats, Ints
 from comite.errors import ComiteError
-from comite.study.artifacts import replacing, write_json
+from comite.study.artifacts import replacing
 from comite.study.hashes import file_hash
 from comite.study.spreadsheets import FORMULA
 
@@ -41,19 +41,21 @@ def _recorded_hash(path: Path) -> str | None:
         return None
 
 
-def answers_table(
-    others: pd.DataFrame, probabilities: Floats, classes: pd.Index, unusual: pd.DataFrame
-) -> pd.DataFrame:
-    """`others` has the file's columns that are not attributes, such as names, by the file's line numbers."""
-    marks = np.full(len(others), "", object)
+def answer_columns(classes: list[str], labels: Ints, probabilities: Floats) -> dict[str, Any]:
+    own = {f"probability {label}": column for label, column in zip(classes, probabilities.T, strict=True)}
+    return {"predicted": np.array(classes, object)[labels], **own}
+
+
+def marks(unusual: pd.DataFrame) -> list[str]:
+    """For each row, the names of its unusual attributes."""
+    names = np.full(len(unusual), "", object)
     for name, cells in unusual.items():
-        marks[cells.to_numpy()] += f"; {name}"
-    places = {"row": np.arange(len(others)) + 1, "line": others.index}
-    answers = {
-        "predicted": classes[probabilities.argmax(axis=1)],
-        **{f"probability {label}": column for label, column in zip(classes, probabilities.T, strict=True)},
-        "unusual": [mark[2:] for mark in marks],
-    }
+        names[cells.to_numpy()] += f"; {name}"
+    return [own[2:] for own in names]
+
+
+def side_by_side(places: dict[str, Any], others: pd.DataFrame, answers: dict[str, Any]) -> pd.DataFrame:
+    """`others` has the input's columns that are not attributes, such as names."""
     kept: dict[str, Any] = {}
     for name, column in others.items():
         while name in places or name in answers or name in kept:
@@ -62,21 +64,18 @@ def answers_table(
     return pd.DataFrame(places | kept | answers)
 
 
-def write_predictions(output: Path, table: pd.DataFrame, lineage: dict[str, Any]) -> None:
+def append_csv(file: BinaryIO, table: pd.DataFrame) -> None:
+    """The first table brings the header, and the byte order mark without which Excel garbles accents."""
+    is_first = not file.tell()
     safe = table.assign(**{name: _as_text(table[name]) for name in table.select_dtypes(exclude="number")})
-    header = _as_text(table.columns.to_series()).tolist()
-    with replacing(output) as partial:
-        # Without the byte order mark, Excel garbles accents.
-        safe.to_csv(
-            partial,
-            index=False,
-            header=header,
-            float_format="%.6g",
-            encoding="utf-8-sig",
-            lineterminator="\r\n",
-        )
-        written = {"file": output.name, "md5": file_hash(partial), "rows": len(table)}
-        write_json(lineage_path(output), {"output": written, **lineage})
+    header = is_first and _as_text(table.columns.to_series()).tolist()
+    text = safe.to_csv(index=False, header=header, float_format="%.6g", lineterminator="\r\n")
+    file.write(text.encode("utf-8-sig" if is_first else "utf-8"))
+
+
+def write_csv(path: Path, table: pd.DataFrame) -> None:
+    with replacing(path) as partial, partial.open("wb") as file:
+        append_csv(file, table)
 
 
 def _as_text(words: pd.Series) -> pd.Series:

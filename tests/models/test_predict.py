@@ -6,15 +6,12 @@ from contextlib import chdir
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
 from typer.testing import CliRunner
 
-from comite import AutoCommittee
+from comite import Bagging
 from comite.cli import app
 from comite.errors import ComiteError
 from comite.study.hashes import file_hash
-from comite.study.predicting.checks import unusual_cells
-from comite.tables.suite import Suite, draft_suite
 from tests.pipeline.projects import make_project
 
 NEW = "name,x,y,colour\nAna,2.5,2.0,red\nJoão,-2.5,-2.0,blue\nRui,0.1,,green\n"
@@ -24,9 +21,8 @@ NEW = "name,x,y,colour\nAna,2.5,2.0,red\nJoão,-2.5,-2.0,blue\nRui,0.1,,green\n"
 def ran(tmp_path_factory):
     project = make_project(tmp_path_factory.mktemp("predict") / "project", bases=("one",))
     project.set("folds.tiny.repeats", 1)
-    project.set("evaluate.auto.tiny", {"methods": ["auto"]})
     project.set("evaluate.selectors.tiny", {"methods": ["oracle"]})
-    project.set("evaluate.baselines.tiny", {"methods": ["bagging", "c45"]})
+    project.set("evaluate.baselines.tiny", {"methods": ["bagging", "c45", "logistic"]})
     project.stages()
     return project
 
@@ -54,7 +50,7 @@ def lineage(project):
 
 
 def test_the_winner_labels_the_file(project):
-    project.comite("predict", "new.csv")
+    predict(project)
     table = answers(project)
     assert list(table) == [
         "row",
@@ -68,40 +64,39 @@ def test_the_winner_labels_the_file(project):
     assert table["name"].tolist() == ["Ana", "João", "Rui"]
     assert table["line"].tolist() == [2, 3, 4]
     assert all(row[f"probability {row['predicted']}"] >= 0.5 for _, row in table.iterrows())
-    figures = json.loads((project / "reports/metrics.json").read_text())["tiny"]["one"]
-    del figures["oracle"]
-    assert figures[lineage(project)["method"]] == max(figures.values())
+    answer = json.loads((project / "reports/answers.json").read_text())["tiny"]["one"]
+    assert lineage(project)["method"] == answer["method"]
+    assert lineage(project)["model"]["md5"] == file_hash(project / "models/one.comite")
 
 
 def test_the_lineage_is_enough_to_fit_the_same_model(project):
-    predict(project, "--method", "auto")
+    predict(project, "--method", "bagging")
     record = lineage(project)
     hashes = record["ingest"]["inputs"] | record["ingest"]["outputs"]
     hashes |= {record[side]["file"]: record[side]["md5"] for side in ("input", "output")}
     assert hashes == {path: file_hash(project / path) for path in hashes}
     base = pd.read_parquet(project / "data/ingested/one.parquet")
-    model = AutoCommittee(random_state=record["seed"]).fit(base.drop(columns="class"), base["class"])
+    model = Bagging(7, random_state=record["seed"]).fit(base.drop(columns="class"), base["class"])
     expected = model.predict_proba(pd.read_csv(project / "new.csv").drop(columns="name"))
     np.testing.assert_allclose(answers(project).filter(like="probability"), expected, rtol=1e-5)
-    predict(project, "--method", "auto")
+    predict(project, "--method", "bagging")
     assert lineage(project) == record
 
 
 def test_columns_are_matched_by_name_however_the_file_was_saved(project):
     text = "Colour;Y;name; X \r\nRed;2,0;Ana;2,5\r\nblue;-2,0;João;-2,5\r\ngreen;;Rui;0,1\r\n"
     (project / "excel.csv").write_bytes(text.encode("cp1252"))
-    predict(project, "--method", "auto")
-    predict(project, "--method", "auto", file="excel.csv")
+    predict(project, "--method", "logistic")
+    predict(project, "--method", "logistic", file="excel.csv")
     pd.testing.assert_frame_equal(answers(project, "excel"), answers(project))
 
 
 @pytest.mark.parametrize(
     ("method", "words"),
     [
-        ("auto", ["of 17 members were chosen", "random forest", "competence", "neighbours"]),
         ("proposed", ["of 6 members were chosen", "competence", "by position", "this row", "-2.5"]),
         ("epr-cg", ["members were chosen", "vote"]),
-        ("c45", ["no members"]),
+        ("c45", ["no members", "moved it most"]),
     ],
 )
 def test_a_row_is_explained(project, method, words):
@@ -189,12 +184,3 @@ def test_the_base_is_inferred_only_if_there_is_one_of_the_users(project):
     assert "adaboost (not evaluated in the study own) on all 45 rows of one" in predict(
         project, "--method", "adaboost"
     )
-
-
-def test_a_drafted_suite_still_refuses_other_units():
-    base = pd.DataFrame({"pay": np.linspace(500, 9000, 50), "class": pd.Categorical(["a", "b"] * 25)})
-    suite = Suite.model_validate(yaml.load(draft_suite(base), yaml.BaseLoader))
-    rows = pd.DataFrame({"pay": [600, 700, 800, 9500, np.nan]})
-    assert unusual_cells(rows, base, suite, "b")["pay"].tolist() == [False, False, False, True, True]
-    with pytest.raises(ComiteError, match="No value of column 'pay'"):
-        unusual_cells(rows / 1000, base, suite, "b")

@@ -1,0 +1,1 @@
+"""Fitted methods at work: saving, loading, predicting, and the reasons for a prediction."""
