@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from comite.core.arrays import Floats, Ints
 from comite.errors import ComiteError
+from comite.tables import names
 from comite.tables.dates import proven_order, to_dates
 from comite.tables.terms import Terms, learn_terms
 
@@ -116,6 +117,8 @@ def _learn_calendar(column: str, dates: dict[str, pd.Series]) -> Calendar:
     if days.empty:
         return Calendar(column, (0.0, 0.0), (), ())
     cycles = tuple(cycle for cycle, place in _CYCLES.items() if place(dates[column]).nunique() > 1)
+    if names.words(column) & names.BIRTH:  # only the age matters
+        cycles = ()
     earlier = list(dates)[: list(dates).index(column)]
     # Rounded to 30 days, since the earliest date may be one person's birthday.
     span = float(days.min() // 30 * 30), float(days.max() // 30 * 30 + 30)

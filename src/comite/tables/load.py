@@ -90,7 +90,7 @@ def understand(file: ParsedFile, spec: TableSpec) -> Table:
                 raise
             if spec.time is None:
                 notes.append(
-                    f"The dates of {name!r} are unclear, so the folds cannot follow them. Give it as the time to see why."
+                    f"The folds cannot follow {name!r}: some dates are unclear. Give it as the time to see why."
                 )
     text = [
         name
