@@ -90,7 +90,7 @@ def understand(file: ParsedFile, spec: TableSpec) -> Table:
                 raise
             if spec.time is None:
                 notes.append(
-                    f"The folds cannot follow {name!r}: some dates are unclear. Give it as the time to see why."
+                    f"The folds cannot follow {name!r}: its dates are unclear. Name it as time to see why."
                 )
     text = [
         name
