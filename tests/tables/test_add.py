@@ -267,12 +267,14 @@ def test_a_draft_that_lists_every_value_loses_the_private_ones(project):
         else {"type": "nominal", "values": sorted(set(column))}
         for name, column in PATIENTS.drop(columns="outcome").items()
     }
+    attributes["pay"]["range"] = [0, 23_000_000]
     suite = {"rows": [160, None], "classes": {"no": [1, None], "yes": [1, None]}, "attributes": attributes}
     path = project / "expectations/old.yaml"
     path.write_text(f"{OPEN_PREAMBLE}{yaml.safe_dump(suite, default_flow_style=None)}# mine\n")
     assert len(tidy(project.root)) == 4
     assert [value for value in PRIVATE if value in path.read_text()] == []
     assert "[cold, flu]" in path.read_text() and "# mine" in path.read_text()
+    assert "range: [0, 30000000]" in path.read_text()
     assert tidy(project.root) == []
     project.stages("ingest", "validate")
 

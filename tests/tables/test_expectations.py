@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from comite.errors import ComiteError
-from comite.tables.expectations import failure_message, validate
-from comite.tables.suite import draft_suite
+from comite.tables.expectations import failure_message, meets, validate
+from comite.tables.suite import Attribute, draft_suite
 from tests.tables.samples import write
 
 BASE = pd.DataFrame(
@@ -90,3 +90,30 @@ def test_even_an_open_suite_refuses_no_rows_and_infinity(tmp_path, frame):
 def test_a_faulty_suite_is_refused_by_key(tmp_path, suite, cause):
     with pytest.raises(ComiteError, match=cause):
         check(tmp_path, BASE, suite)
+
+
+def test_unlisted_values_and_classes_pass_up_to_their_allowance(tmp_path):
+    suite = SUITE.replace("010, 'null']", "010], others: 1").replace(
+        ", 1e3: [2, null]}", "}\nother_classes: 0.5"
+    )
+    assert check(tmp_path, BASE, suite)["success"]
+    result = check(tmp_path, BASE.assign(**{"a: b": pd.Categorical(["no", "no", "x", "y"])}), suite)
+    assert "only the 2 listed values and 1 other cells, found 'x' (row 3), 'y'" in failure_message(result)
+
+
+def test_each_cell_is_checked_by_itself():
+    sizes = pd.Series([1, 10, np.nan, np.inf])
+    assert meets(sizes, Attribute(type="numeric", range=[0, 9])).tolist() == [True, False, False, False]
+    assert meets(sizes, Attribute(type="numeric", missing=1)).tolist() == [True, True, True, False]
+    assert meets(BASE["a: b"], Attribute(type="nominal", values=["no"])).tolist() == [
+        True,
+        False,
+        False,
+        False,
+    ]
+
+
+def test_a_draft_names_nothing_that_only_a_few_groups_have():
+    base = pd.DataFrame({"ill": ["flu"] * 70 + ["kuru"] * 10, "class": ["a", "b"] * 40}, dtype="category")
+    assert "kuru" in draft_suite(base)
+    assert "values: [flu], others: 0.3" in draft_suite(base, np.arange(80) // 10)

@@ -100,3 +100,15 @@ def test_the_one_identifier_names_the_rows(tmp_path):
     assert (found.spec.id, found.spec.drop) == ("Código", ("who",))
     assert look(tmp_path, TABLE.assign(who=names, n=range(ROWS))).spec.id is None
     assert "who" in look(tmp_path, TABLE.assign(who=names), keep=["who"], id="who").base
+
+
+def test_measurements_that_seldom_repeat_are_no_identifiers(tmp_path):
+    ranges = {
+        "price": (1e6, 3e6),
+        "noise_hz": (2e3, 9e3),
+        "number_of_steps": (1e3, 2e4),
+        "income": (2e4, 9e4),
+    }
+    table = people(80).assign(**{name: RNG.integers(*ends, 80) for name, ends in ranges.items()})
+    found = look(tmp_path, table.sort_values("income"))
+    assert found.base.shape[1] == 8 and found.spec.time is None

@@ -29,11 +29,11 @@ def by_copying(attributes: pd.DataFrame, labels: Ints, stamp: str | None) -> Int
     equal, alone = equal_rows(attributes), np.arange(len(labels))
     if not repeats(equal):
         return alone
-    # Free text makes the possible rows endless. Otherwise, copies at least share their class.
-    if not any(kind == "str" for kind in attributes.dtypes):
-        unrelated = (mates(equal) > 0).sum() >= 5 * _EVIDENCE and agreement(labels, equal) < 2 * _COPIED
-        if unrelated or _repeat_by_chance(attributes, equal):
-            return alone
+    if (mates(equal) > 0).sum() >= 5 * _EVIDENCE and agreement(labels, equal) < 2 * _COPIED:
+        return alone  # copies would share their class
+    endless = any(kind == "str" for kind in attributes.dtypes)  # the possible rows, given free text
+    if not endless and _repeat_by_chance(attributes, equal):
+        return alone
     crowd = mates(equal) > max(0.1 * len(equal), 2 * _EVIDENCE)  # such as rows with nothing filled in
     return codes_of(np.where(crowd, -1 - alone, equal))
 
