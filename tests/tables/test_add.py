@@ -109,6 +109,7 @@ def test_new_data_keeps_edited_expectations_unless_replaced(project):
     ]
 
 
+@pytest.mark.slow
 def test_a_table_may_grow_and_the_hint_to_keep_a_column_works(project):
     add(project, people(400).head(300).assign(id=range(300)).to_csv(index=False))
     grown = people(400).assign(id=range(400)).to_csv(index=False)
@@ -151,6 +152,7 @@ def test_each_choice_is_told_written_and_undone_by_its_option(project):
     project.stages("ingest", "validate")
 
 
+@pytest.mark.slow
 def test_a_rare_class_sets_the_goal_and_costs_replace_it(project):
     table = people(300).assign(outcome=["<=bad"] * 20 + ["good"] * 280).sample(frac=1, random_state=0)
     path = write(project.root.parent, table.to_csv(index=False))
@@ -247,7 +249,7 @@ add_table(Path.cwd(), Path(sys.argv[1]), {"target": "outcome"}, study="tiny")
 """
 
 
-@pytest.mark.parametrize("signal", ["SIGTERM", "SIGKILL"])
+@pytest.mark.parametrize("signal", [pytest.param("SIGTERM", marks=pytest.mark.slow), "SIGKILL"])
 def test_a_killed_add_shows_git_nothing_and_is_cleared_up(project, signal):
     original = write(project.root, PATIENTS.to_csv(index=False))
     project.run(sys.executable, "-c", KILLED, original, signal, ok=False)

@@ -185,8 +185,11 @@ def _fields(text: str) -> dict[str | None, tuple[str, str, str]]:
             return {None: (first, second, third or "1")}
         if not third or (mark == "." and len(third) < 4 and len(first + second) < 4):  # a version, as 1.2.10
             return {}
-        day_first = {"dmy": (third, second, first), "ymd": (first, second, third)}
-        return {**day_first} if mark == "." else {**day_first, "mdy": (third, first, second)}
+        day_first: dict[str | None, tuple[str, str, str]] = {
+            "dmy": (third, second, first),
+            "ymd": (first, second, third),
+        }
+        return day_first if mark == "." else {**day_first, "mdy": (third, first, second)}
     parts = re.findall(r"[a-z]+|[0-9]+|[^-/., ]", text)
     numbers = [part for part in parts if part.isascii() and part.isdigit()]
     months = [str(MONTH_NUMBERS[part]) for part in parts if part in MONTH_NUMBERS]

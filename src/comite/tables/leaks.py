@@ -5,10 +5,10 @@ import math
 import numpy as np
 import pandas as pd
 
-from comite.core.arrays import Ints
+from comite.core.arrays import Bools, Ints
 
 _COPY_AGREEMENT = 0.99
-_CHANCE = 1e-6  # of seeing such purity in a column that has nothing to do with the label
+_CHANCE = 1e-5  # of seeing such purity in a column that has nothing to do with the label
 
 
 def leak(column: pd.Series, labels: pd.Series, groups: Ints) -> str | None:
@@ -31,7 +31,7 @@ def leak(column: pd.Series, labels: pd.Series, groups: Ints) -> str | None:
             1 - purity <= doubt_left * (1 - prior)
             and counts[top] >= coverage * totals[top]
             and (rows is present or len(totals) <= 3 or counts[top] >= 0.05 * len(y))
-            and len(np.unique(groups[rows])) * _divergence(purity, prior) > -math.log(_CHANCE)
+            and _evidence(y == top, rows, groups) > -math.log(_CHANCE)
         ):
             return f"where it is {state}, {counts[top]:,} of {counts.sum():,} rows are of one class"
     smaller = min(present.sum(), (~present).sum())
@@ -40,9 +40,14 @@ def leak(column: pd.Series, labels: pd.Series, groups: Ints) -> str | None:
     return None
 
 
-def _divergence(share: float, prior: float) -> float:
-    """Kullback-Leibler's, which by Chernoff's bound gives the chance of so high a share."""
-    return sum(p * math.log(p / q) for p, q in ((share, prior), (1 - share, 1 - prior)) if p)
+def _evidence(in_class: Bools, rows: Bools, groups: Ints) -> float:
+    """Minus the log of Chernoff's bound on the chance of such shares, in `rows` and in the rest."""
+    prior, total = in_class.mean(), 0.0
+    for side in (rows, ~rows):
+        share = in_class[side].mean()
+        divergence = sum(p * math.log(p / q) for p, q in ((share, prior), (1 - share, 1 - prior)) if p)
+        total += len(np.unique(groups[side])) * divergence
+    return total
 
 
 def settles(column: pd.Series, labels: pd.Series) -> bool:

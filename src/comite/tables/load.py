@@ -24,7 +24,7 @@ def load_base(spec: TableSpec, root: Path) -> pd.DataFrame:
 def ingest_table(spec: TableSpec, root: Path, infer: bool) -> tuple[pd.DataFrame, Roles]:
     """The base, and what ties its rows together. `infer` settles what `spec` leaves open."""
     table = understand(read_labelled(spec, root), spec)
-    roles = find_roles(table, infer)
+    roles = find_roles(table, infer) if len(table.labels) else Roles(pd.DataFrame())  # validation refuses it
     if LABEL in roles.left_out:
         roles.left_out[NAMESAKE] = roles.left_out.pop(LABEL)
     return to_base(table), roles
@@ -35,7 +35,13 @@ def read_labelled(spec: TableSpec, root: Path) -> ParsedFile:
 
     def with_words(columns: list[str]) -> Reading:
         exact = with_exact_names(spec, columns)
-        words = {exact.target, *exact.nominal, *exact.text, *exact.dates, *exact.unused}
+        words = {
+            exact.target,
+            *exact.nominal,
+            *exact.text,
+            *exact.dates,
+            *(exact.unused - ({exact.time} - {exact.id})),
+        }
         return spec.model_copy(update={"nominal": tuple(name for name in columns if name in words)})
 
     parts = [read(file, spec, with_words) for file in spec.files(root)]

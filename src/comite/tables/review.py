@@ -1,6 +1,5 @@
 """Whether a user's table can be learnt from, and an account of how it was understood."""
 
-import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from comite.tables.headers import name_rows
 from comite.tables.leaks import settles
 from comite.tables.load import read_labelled, to_base, understand, with_exact_names
 from comite.tables.numbers import MARKS, to_numbers
-from comite.tables.roles import IDENTIFIER, Roles, Table, find_roles
+from comite.tables.roles import IDENTIFIER, Roles, Table, find_roles, flag
 from comite.tables.spec import KEEL, LABEL, NONE, TableSpec, keel_files
 from comite.tables.suite import class_counts, kind_of
 
@@ -61,16 +60,17 @@ def review(spec: TableSpec, folds: int) -> Review:
     if spec.fold == KEEL:
         _check_training_files(spec, file.frame)
     drop = tuple(name for name in spec.drop if name not in spec.keep)
-    notes += [f"Left out {name!r}, as the options say. To undo: {_flag('keep', name)}" for name in drop]
+    notes += [f"Left out {name!r}, as the options say. To undo: {flag('keep', name)}" for name in drop]
     settled = {"drop": drop, "id": None if spec.id in spec.keep else spec.id, "sheet": file.sheet}
     table = understand(file, spec.model_copy(update=settled))
     roles = find_roles(table, infer=True, flags=True)
     notes += roles.notes
     table = replace(table, spec=_with_choices(table, roles, notes))
     if table.spec.id:
-        table = replace(table, ids=file.frame.loc[table.columns.index, table.spec.id])
+        ids = file.frame.loc[table.columns.index, table.spec.id]
+        table = replace(table, ids=ids.astype("str").str.removesuffix(".0") if ids.dtype == float else ids)
     notes += [
-        f"Read the numbers of {name!r} as dates. To undo: {_flag('numeric', name)}"
+        f"Read the numbers of {name!r} as dates. To undo: {flag('numeric', name)}"
         for name in table.spec.dates
         if file.frame[name].dtype == float
     ]
@@ -96,10 +96,6 @@ def _check_training_files(spec: TableSpec, rows: pd.DataFrame) -> None:
                 f"The rows of {path.name} are not the other folds' test rows. Give --fold none to use one "
                 "file as a whole table."
             )
-
-
-def _flag(option: str, column: object) -> str:
-    return f"--{option} {shlex.quote(str(column))}"
 
 
 def _with_choices(table: Table, roles: Roles, notes: list[str]) -> TableSpec:
@@ -137,13 +133,13 @@ def _remarks(table: Table) -> list[str]:
     for name, column in table.attributes.items():
         _check_finite(column)
         if kind_of(column) == "date":
-            notes.append(f"{name!r} is used by its date, month, day and hour. To undo: {_flag('drop', name)}")
+            notes.append(f"{name!r} is used by its date, month, day and hour. To undo: {flag('drop', name)}")
         elif kind_of(column) == "text":
-            notes.append(f"{name!r} is used by its words. To undo: {_flag('nominal', name)}")
+            notes.append(f"{name!r} is used by its words. To undo: {flag('nominal', name)}")
         elif settles(column, table.labels):
             notes.append(f"{name!r} alone gives every label. If it is known only afterwards, --drop it.")
         elif names.words(name) in ({"fold"}, {"kfold"}) and table.spec.fold is None:
-            notes.append(f"If {name!r} holds ready-made folds, give {_flag('fold', name)}")
+            notes.append(f"If {name!r} holds ready-made folds, give {flag('fold', name)}")
     return notes
 
 

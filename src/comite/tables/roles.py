@@ -1,7 +1,9 @@
 """What ties a table's rows together (groups, time, ready-made folds), and what no method may see."""
 
 import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -58,73 +60,103 @@ class Table:
 def find_roles(table: Table, infer: bool, flags: bool = False) -> Roles:
     """`infer` settles what the spec leaves open. With `flags`, notes speak of `comite add`'s options."""
     spec, y = table.spec, table.labels.cat.codes.to_numpy()
-    notes = list(table.notes)
-
-    def say(choice: str, key: str, value: str) -> None:
-        setting = f"{key}: [{value}]" if key == "keep" else f"{key}: {value}"
-        notes.append(f"{choice}. To undo: {f'--{key} {shlex.quote(value)}' if flags else setting}")
-
-    identifiers = _identifiers(table) if infer else []
-    left_out = {name: IDENTIFIER for name in identifiers if name not in {*spec.unused, *spec.keep}}
-    named, tied = spec.group_columns, np.arange(len(y))
-    for name in named:
-        tied = groups.join(tied, groups.by_identifier(table.columns[name]))
-    if named and not tied.any():
-        raise ComiteError(
-            f"By {' or '.join(map(repr, named))} there are too few groups: all rows are in one."
-        )
     free = infer and table.folds is None  # ready-made folds are someone's protocol
-    if free and spec.group is None:
-        named, tied = _group_by(table, identifiers)
-    for name, column in table.attributes.items() if infer else ():
-        if name not in (*named, *spec.keep) and (reason := leak(column, table.labels, tied)):
-            left_out[str(name)] = reason
+    find_group, find_time = free and spec.group is None, free and spec.time is None
+    identifiers = _identifiers(table) if infer else []
+    named, tied = _group_by(table, identifiers) if find_group else _named_groups(table)
+    left_out = _left_out(table, identifiers, named, tied) if infer else {}
     attributes = table.attributes.drop(columns=list(left_out))
 
     time = None if spec.time == NONE else spec.time
-    if free and spec.time is None:
-        dated = table.columns.drop(columns=[name for name in left_out if left_out[name] != IDENTIFIER])
-        time = order.dating_column(dated, y)
+    if find_time:
+        leaks = [name for name, reason in left_out.items() if reason != IDENTIFIER]
+        time = order.dating_column(table.columns.drop(columns=leaks), y)
+    if find_group and not named and (hidden := _hidden_identifier(attributes, time, y)):
+        named, tied = (hidden,), groups.by_identifier(attributes[hidden])
+        if hidden not in spec.keep and _only_names(attributes[hidden]):
+            left_out[hidden] = IDENTIFIER
+            attributes = attributes.drop(columns=[hidden])
     copies = 0
-    contents = attributes.drop(columns=[time], errors="ignore")
-    if (free or named) and spec.group != NONE and contents.shape[1]:
-        if free and spec.group is None and not named:
-            rows = np.unique(equal_rows(contents), return_index=True)[1]
-            if hidden := groups.hidden_identifier(contents.iloc[rows], y[rows]):
-                named, tied = (hidden,), groups.by_identifier(contents[hidden])
-                if hidden not in spec.keep and _only_names(contents[hidden]):
-                    left_out[hidden] = IDENTIFIER
+    if (find_group or named) and attributes.shape[1]:
         copied = by_copying(attributes, y, time)
-        if groups.can_split(joined := groups.join(tied, copied)):
-            copies, tied = (len(y) - copied.max() - 1) * (joined.max() < tied.max()), joined
-    if free and spec.time is None and not time and order.follows_file(attributes, y, tied):
+        if (joined := groups.join(tied, copied)).max() < tied.max() and groups.can_split(joined):
+            copies, tied = len(y) - copied.max() - 1, joined
+    if find_time and not time and order.follows_file(attributes, y, tied):
         time = FILE_ORDER
 
-    if named and spec.group is None:
-        shared = " or ".join(map(repr, named))
-        say(f"Rows of one {shared} stay in one fold ({tied.max() + 1:,} groups)", "group", NONE)
-    if copies:
-        say(f"Equal rows stay in one fold ({copies:,} of the rows repeat another)", "group", NONE)
-    if time and spec.time is None:
-        why = "the file's order, as neighbouring rows are alike" if time == FILE_ORDER else repr(time)
-        say(f"Folds follow {why}: methods learn from earlier rows and are tested on later ones", "time", NONE)
-    for name, reason in left_out.items():
-        if name not in named:
-            say(f"Left out {name!r}: {reason}", "keep", name)
-
-    codes: dict[str, Ints] = {"group": tied} if named or groups.repeats(tied) else {}
+    codes = {"group": tied} if named or copies else {}
     if time:
         codes["time"] = np.arange(len(y)) if time == FILE_ORDER else _times(table.columns[time])
     if table.folds is not None:
         codes["fold"] = _fold_codes(table.folds)
     frame = pd.DataFrame(codes, index=range(len(y)), dtype=np.int64)
-    return Roles(frame, " or ".join(named) or None, time, left_out, notes, named)
+    roles = Roles(frame, " or ".join(named) or None, time, left_out, list(table.notes), named)
+    for choice, key, value in _choices(roles, spec, copies):
+        setting = f"{key}: [{value}]" if key == "keep" else f"{key}: {value}"
+        roles.notes.append(f"{choice}. To undo: {flag(key, value) if flags else setting}")
+    return roles
+
+
+def flag(option: str, value: object) -> str:
+    return f"--{option} {shlex.quote(str(value))}"
+
+
+def _choices(roles: Roles, spec: TableSpec, copies: int) -> Iterator[tuple[str, str, str]]:
+    """Each choice that the spec did not make, with the option and the value that undo it."""
+    if roles.group and spec.group is None:
+        shared, count = " or ".join(map(repr, roles.group_columns)), roles.codes["group"].nunique()
+        yield f"Rows of one {shared} stay in one fold ({count:,} groups)", "group", NONE
+    if copies:
+        yield f"Equal rows stay in one fold ({copies:,} of the rows repeat another)", "group", NONE
+    if roles.time and spec.time is None:
+        by = (
+            "the file's order, as neighbouring rows are alike"
+            if roles.time == FILE_ORDER
+            else repr(roles.time)
+        )
+        yield f"Folds follow {by}: methods learn from earlier rows and are tested on later ones", "time", NONE
+    for name, reason in roles.left_out.items():
+        if name not in roles.group_columns:
+            yield f"Left out {name!r}: {reason}", "keep", name
+
+
+def _left_out(table: Table, identifiers: list[str], named: tuple[str, ...], tied: Ints) -> dict[str, str]:
+    reasons = {
+        str(name): (name not in named and leak(column, table.labels, tied))
+        or IDENTIFIER * (name in identifiers)
+        for name, column in table.attributes.items()
+        if name not in table.spec.keep
+    }
+    return {name: reason for name, reason in reasons.items() if reason}
+
+
+def _named_groups(table: Table) -> tuple[tuple[str, ...], Ints]:
+    named = table.spec.group_columns
+    each = [groups.by_identifier(table.columns[name]) for name in named]
+    tied: Ints = reduce(groups.join, each) if each else np.arange(len(table.labels))
+    if named and not tied.any():
+        raise ComiteError(
+            f"By {' or '.join(map(repr, named))} there are too few groups: all rows are in one."
+        )
+    return named, tied
+
+
+def _hidden_identifier(attributes: pd.DataFrame, time: str | None, labels: Ints) -> str | None:
+    contents = attributes.drop(columns=[time], errors="ignore")
+    rows = _distinct_rows(contents)
+    return groups.hidden_identifier(contents.iloc[rows], labels[rows])
+
+
+def _distinct_rows(columns: pd.DataFrame) -> Ints:
+    return (
+        np.unique(equal_rows(columns), return_index=True)[1] if columns.shape[1] else np.arange(len(columns))
+    )
 
 
 def _identifiers(table: Table) -> list[str]:
     """Judged on distinct rows, since a copy of a row repeats even its serial number."""
     spec = table.spec
-    distinct = table.columns.iloc[np.unique(equal_rows(table.columns), return_index=True)[1]]
+    distinct = table.columns.iloc[_distinct_rows(table.columns)]
     return [
         str(name)
         for name, column in distinct.drop(columns=[*spec.text, spec.fold_column], errors="ignore").items()
@@ -140,7 +172,8 @@ def _group_by(table: Table, identifiers: list[str]) -> tuple[tuple[str, ...], In
         said = names.words(name)
         return bool(said & names.PART_NAME), not said & names.SUBJECT, -codes[name].max()
 
-    named, tied = [], np.arange(len(table.labels))
+    named: list[str] = []
+    tied: Ints = np.arange(len(table.labels))
     for name in sorted(codes, key=weakness):
         if weakness(name)[0] and named:  # strangers share a first name
             continue
