@@ -134,7 +134,7 @@ def _with_keel_folds(file: Path, options: dict[str, Any], notes: list[str]) -> d
 
 def _merge(earlier: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
     """What is given now wins. Lists of columns grow."""
-    from comite.tables.columns import fold
+    from comite.tables.spelling import fold
 
     merged = earlier | given
     for rivals in _RIVALS:

@@ -13,8 +13,8 @@ import pandas as pd
 
 from comite.errors import ComiteError
 from comite.tables import names
-from comite.tables.headers import name_rows
 from comite.tables.spec import DateOrder
+from comite.tables.spelling import name_rows
 
 DATES = "datetime64[us]"
 _MONTHS = (

@@ -24,11 +24,11 @@ def leak(column: pd.Series, labels: pd.Series, groups: Ints) -> str | None:
     for rows, state, coverage in ((present, "filled in", 0.1), (~present, "empty", 0.5)):
         counts = np.bincount(y[rows], minlength=len(totals))
         top = counts.argmax()
-        purity, prior = counts[top] / counts.sum(), totals[top] / len(y)
+        doubt, prior = 1 - (counts[top] + 1) / (counts.sum() + 2), totals[top] / len(y)  # by Laplace's rule
         # An honest column may well make a rare class five times rarer still.
         doubt_left = 0.2 if prior < 0.65 else 0.05
         if (
-            1 - purity <= doubt_left * (1 - prior)
+            doubt <= doubt_left * (1 - prior)
             and counts[top] >= coverage * totals[top]
             and (rows is present or len(totals) <= 3 or counts[top] >= 0.05 * len(y))
             and _evidence(y == top, rows, groups) > -math.log(_CHANCE)

@@ -8,11 +8,11 @@ import pandas as pd
 
 from comite.errors import ComiteError
 from comite.tables import dates
-from comite.tables.columns import find_column
 from comite.tables.identifiers import identifies, is_prose
 from comite.tables.reading import Reading
 from comite.tables.roles import Roles, Table, find_roles
 from comite.tables.spec import FILE_ORDER, KEEL, LABEL, NAMESAKE, NONE, TableSpec
+from comite.tables.spelling import find_column
 from comite.tables.table import ParsedFile, read
 
 

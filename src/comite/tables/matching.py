@@ -7,10 +7,10 @@ from pathlib import Path
 import pandas as pd
 
 from comite.errors import ComiteError
-from comite.tables.columns import find_column, fold
 from comite.tables.dates import proven_order, to_dates
 from comite.tables.reading import Reading
 from comite.tables.spec import LABEL, NAMESAKE, DateOrder, TableSpec
+from comite.tables.spelling import find_column, fold
 from comite.tables.table import ParsedFile, read
 
 

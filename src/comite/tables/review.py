@@ -9,12 +9,12 @@ import pandas as pd
 from comite.core.arrays import Ints
 from comite.errors import ComiteError
 from comite.tables import limits, names
-from comite.tables.headers import name_rows
 from comite.tables.leaks import settles
 from comite.tables.load import read_labelled, to_base, understand, with_exact_names
 from comite.tables.numbers import MARKS, to_numbers
 from comite.tables.roles import IDENTIFIER, Roles, Table, find_roles, flag
 from comite.tables.spec import KEEL, LABEL, NONE, TableSpec, keel_files
+from comite.tables.spelling import name_rows
 from comite.tables.suite import class_counts, kind_of
 
 _MOST_NUMBERED_CLASSES = 30
