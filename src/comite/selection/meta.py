@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from comite.core.arrays import Floats, blocks
+from comite.core.arrays import Floats, Ints, blocks
 from comite.core.vote import disputed
 from comite.selection.competences import ola
 from comite.selection.groups import Group, Space
@@ -25,11 +25,22 @@ def meta_competence(region: Region) -> Floats:
 def _meta_features(region: Region) -> Floats:
     """Queries by features by members: hits, supports, local accuracy, hits on like outputs, confidence."""
     group = region.group
-    profiles, squares = group.nearest(region.queries, _PROFILES, Space("outputs"), region.own)
-    profiles = np.where(np.isfinite(squares), profiles, profiles[:, :1])  # where few rows may judge a query
+    profiles = _profiles(region)
     confidence = group.members.probabilities(region.queries).max(axis=2)[:, None]
     accuracy = ola(region)[:, None]
     return np.concatenate([region.hits, region.supports, accuracy, group.hits[profiles], confidence], axis=1)
+
+
+def _profiles(region: Region) -> Ints:
+    """Queries by the rows with the most similar outputs. Tuning asks for the same ones at every `k`."""
+    group, own = region.group, region.own
+    if own is None:
+        return group.nearest(region.queries, _PROFILES, Space("outputs"))[0]
+    known = group.learned("profiles", lambda: np.full((len(group.y), _PROFILES), -1))
+    if len(new := own[known[own, 0] < 0]):
+        found, squares = group.nearest(group.rows[new], _PROFILES, Space("outputs"), new)
+        known[new] = np.where(np.isfinite(squares), found, found[:, :1])  # where few rows may judge a query
+    return known[own]
 
 
 def _learn(group: Group, k: int, space: Space) -> tuple[Floats | None, float]:
