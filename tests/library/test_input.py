@@ -16,6 +16,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
 from comite import EPR, KNORAU, Bagging, C45Classifier, RotationForest
+from comite.core.rows import Schema
 from tests.library.estimators import mixed, numbers
 
 Y = np.arange(20) % 2
@@ -203,3 +204,12 @@ def test_a_pickle_holds_no_id(pool):
     table, groups = pd.DataFrame(X, ids, list("abcd")), pd.Series(ids, ids)
     model = KNORAU(pool, random_state=0).fit(table, pd.Series(y, ids), groups=groups)
     assert b"patient" not in pickle.dumps(model)
+
+
+def test_boolean_columns_are_coded_as_any_nominal_ones():
+    table = pd.DataFrame({"both": Y == 1, "x": Y * 2.5, "yes": True, "no": False})
+    queries = table.assign(yes=Y == 0, no=Y == 0, x=Y == 0)
+    (quick, rows), (plain, expected) = Schema.learn(table), Schema.learn(table.astype(object))
+    assert_array_equal(rows.values, expected.values)
+    assert_array_equal(quick.n_categories, plain.n_categories)
+    assert_array_equal(quick.encode(queries).values, plain.encode(queries.astype(object)).values)

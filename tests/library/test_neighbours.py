@@ -69,7 +69,7 @@ def test_sparse_and_dense_searches_pass_over_related_and_later_rows(seed, k, man
     n=st.sampled_from([1, 25, 700]),
     k=st.sampled_from([1, 7, 40]),
     n_numbers=st.sampled_from([0, 1, 4]),
-    n_binary=st.sampled_from([1, 64, 130]),
+    n_binary=st.sampled_from([2, 64, 130]),
     nominal=st.sampled_from([(), (2, 5), (70, 400)]),
     bound=st.booleans(),
 )
@@ -80,9 +80,10 @@ def test_the_tree_finds_what_a_full_scan_does(seed, n, k, n_numbers, n_binary, n
     codes = generator.integers(-1, np.add(nominal, 1).astype(int), (n + 60, len(nominal)))
     points, n_categories = (
         np.hstack([numbers, binary, codes]),
-        np.array([0] * (n_numbers + n_binary) + [*nominal]),
+        np.array([0] * (n_numbers + n_binary - 1) + [2, *nominal]),
     )
     points[n // 2 : n // 2 + 30] = points[0]
+    points[-30:, n_numbers + n_binary - 1] = generator.choice([-1, 2], 30)  # unseen, and missing
     points[-20:, n_numbers] = generator.choice([0.3, -2, 1e100], 20)  # a filled gap, and values out of range
     relations = generator.integers(0, [9, 30], (n + 60, 2))
     apart = Relations(relations[:n], relations[n:]) if bound else None

@@ -1,5 +1,6 @@
 """Data frames as people hold them: from any library, and with numbers that were left as text."""
 
+import re
 from typing import Any
 
 import narwhals as nw
@@ -8,9 +9,10 @@ import pandas as pd
 
 from comite.core.arrays import Floats
 
-_NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
-_CODE = r"0\d+|\d{16,}"  # a number would lose its zeros, or its last digits
-_WRITTEN_NUMBER = r"\W{0,2}(?:R\$ ?)?\d[\d.,' ]*\W?"  # such as 1,5 or $1,200 or 45%
+_NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
+_CODE = re.compile(r"0\d+|\d{16,}", re.ASCII)  # a number would lose its zeros, or its last digits
+_WRITTEN_NUMBER = re.compile(r"\W{0,2}(?:R\$ ?)?\d[\d.,' ]*\W?")  # such as 1,5 or $1,200 or 45%
+_FRACTION = re.compile(r"[.,]\d*[1-9]")
 _BLANK = ["", "nan", "NaN"]
 _FEW_LEVELS, _MANY_LEVELS = 10, 32
 
@@ -34,17 +36,22 @@ def holds_numbers(column: pd.Series) -> bool:
 
     As categories, measurements would tell nothing about new rows, so those that cannot be read are refused.
     """
-    texts = _texts(column.dropna().unique())
-    texts = texts[~texts.isin(_BLANK)].drop_duplicates()
-    written = texts[texts.str.fullmatch(f"{_NUMBER}|{_WRITTEN_NUMBER}")]
-    if written.empty or len(written) < 0.9 * len(texts) or texts.str.fullmatch(_CODE).any():
+    values = column.unique()
+    texts = [
+        text
+        for text in dict.fromkeys(str(own).strip() for own in values[pd.notna(values)].tolist())
+        if text not in _BLANK
+    ]
+    odd = [text for text in texts if not _NUMBER.fullmatch(text)]
+    n_written = len(texts) - sum(not _WRITTEN_NUMBER.fullmatch(text) for text in odd)
+    if n_written < 0.9 * len(texts) or any(map(_CODE.fullmatch, texts)):
         return False
-    plain, fractional = texts.str.fullmatch(_NUMBER), written.str.contains(r"[.,]\d*[1-9]").any()
-    if plain.all():
-        return bool(fractional or len(texts) > _FEW_LEVELS)
-    if len(written) > (_FEW_LEVELS if fractional else _MANY_LEVELS):
+    fractional = any(map(_FRACTION.search, texts))
+    if not odd:
+        return fractional or len(texts) > _FEW_LEVELS
+    if n_written > (_FEW_LEVELS if fractional else _MANY_LEVELS):
         raise ValueError(
-            f"Column {column.name!r} holds numbers as text, and {texts[~plain].iloc[0]!r} is no plain one. "
+            f"Column {column.name!r} holds numbers as text, and {odd[0]!r} is not a plain one. "
             "Turn the column into numbers or, if these are codes, into the type 'category'."
         )
     return False
@@ -52,10 +59,6 @@ def holds_numbers(column: pd.Series) -> bool:
 
 def as_numbers(column: pd.Series) -> Floats:
     if pd.api.types.infer_dtype(column) in {"string", "mixed", "mixed-integer"}:
-        texts = _texts(column)
+        texts = column.astype("str").str.strip()
         column = texts.mask(texts.isin(_BLANK))
     return column.to_numpy(np.float64, na_value=np.nan)
-
-
-def _texts(values: Any) -> pd.Series:
-    return pd.Series(values).astype("str").str.strip()

@@ -10,13 +10,16 @@ from sklearn.utils import check_array, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from comite.core.arrays import Array, Floats, Ints, Matrix
-from comite.core.frames import as_numbers, as_pandas, holds_numbers
-
-UNSEEN = -1.0
-"""The code of a category that `fit` did not see."""
-
-_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
-_DATES = {"date", "datetime", "datetime64", "period", "time", "timedelta", "timedelta64", "complex"}
+from comite.core.categories import (
+    BOOLEANS,
+    boolean_columns,
+    categories_of,
+    category_codes,
+    codes_among,
+    is_nominal,
+    refuse_dates,
+)
+from comite.core.frames import as_numbers, as_pandas
 
 
 @dataclass(frozen=True)
@@ -90,14 +93,19 @@ class Schema:
             return cls(None, rows.n_categories, {}), rows
         if not table.columns.is_unique:
             raise ValueError(f"X repeats the column {table.columns[table.columns.duplicated()][0]!r}.")
-        categories = {
-            position: _categories(table.iloc[:, position])
-            for position, dtype in enumerate(table.dtypes)
-            if dtype.kind not in "fiu" and _is_nominal(table.iloc[:, position])
-        }
+        flags, cells = boolean_columns(table)
+        occurring = (~cells.all(axis=0) + 2 * cells.any(axis=0)).tolist()
+        categories = {position: BOOLEANS[own] for position, own in zip(flags, occurring, strict=True)}
+        for position, dtype in enumerate(table.dtypes):
+            if (
+                dtype.kind not in "fiu"
+                and position not in categories
+                and is_nominal(column := table.iloc[:, position])
+            ):
+                categories[position] = categories_of(column)
         n_categories = np.zeros(table.shape[1], np.int64)
         n_categories[list(categories)] = [max(len(seen), 1) for seen in categories.values()]
-        schema = cls(table.columns, n_categories, categories)
+        schema = cls(table.columns, n_categories, dict(sorted(categories.items())))
         return schema, schema.encode(table)
 
     def encode(self, table: Any, owner: str = "The estimator") -> Rows:
@@ -132,16 +140,27 @@ class Schema:
         if not self.categories and (plain := frame.to_numpy()).dtype.kind in "fiu":
             return _numbers(plain)
         values = np.empty(frame.shape)
-        for position, (name, column) in enumerate(frame.items()):
+        flags, cells = boolean_columns(frame)
+        codes = [self._flag_codes(position, frame.columns[position]) for position in flags]
+        values[:, flags] = np.where(cells, *np.reshape(codes, (-1, 2)).T)
+        rest = sorted(set(range(frame.shape[1])) - set(flags))
+        for position, (_, column) in zip(
+            rest, (frame.iloc[:, rest] if flags else frame).items(), strict=True
+        ):
             if position in self.categories:
-                values[:, position] = _category_codes(column, self.categories[position])
+                values[:, position] = category_codes(column, self.categories[position])
                 continue
-            _refuse_dates(column)
+            refuse_dates(column)
             try:
                 values[:, position] = as_numbers(column)
             except (TypeError, ValueError) as error:
-                raise ValueError(f"Column {name!r} held numbers in fit, but now: {error}") from None
+                raise ValueError(f"Column {column.name!r} held numbers in fit, but now: {error}") from None
         return _numbers(values)
+
+    def _flag_codes(self, position: int, name: Any) -> list[float]:
+        """Of True and of False."""
+        seen = self.categories.get(position)
+        return [1.0, 0.0] if seen is None else codes_among(BOOLEANS[3], seen, name)[::-1]
 
 
 def _numbers(table: Any) -> Matrix:
@@ -162,44 +181,6 @@ def _numbers(table: Any) -> Matrix:
     if not plain or np.isinf(table).any():  # scikit-learn's check costs more than one row's prediction
         table = check_array(table, dtype="numeric", ensure_all_finite="allow-nan", input_name="X")
     return np.require(table, np.float64, ["C", "W", "E"])
-
-
-def _is_nominal(column: pd.Series) -> bool:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return True
-    _refuse_dates(column)
-    kind = pd.api.types.infer_dtype(column)
-    return kind == "boolean" or not (kind in _NUMBERS or holds_numbers(column))
-
-
-def _refuse_dates(column: pd.Series) -> None:
-    if column.dtype.kind not in "fiu" and (kind := pd.api.types.infer_dtype(column)) in _DATES:
-        raise ValueError(f"Column {column.name!r} holds {kind} values. Turn them into real numbers.")
-
-
-def _categories(column: pd.Series) -> pd.Index:
-    """Only the values that occur, so that rows outside `fit` leave no trace; declared order, else sorted."""
-    categorical = column.array if isinstance(column.dtype, pd.CategoricalDtype) else pd.Categorical(column)
-    occurs = np.bincount(categorical.codes + np.int64(1), minlength=len(categorical.categories) + 1)[1:] > 0
-    return categorical.categories if occurs.all() else categorical.categories[occurs]
-
-
-def _category_codes(column: pd.Series, categories: pd.Index) -> Floats:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        codes, seen = column.array.codes, column.array.categories
-    else:
-        codes, seen = pd.factorize(column)
-    known = np.arange(len(seen)) if seen is categories else _positions(seen, categories, column.name)
-    return np.append(known, np.nan)[codes]
-
-
-def _positions(values: pd.Index, categories: pd.Index, name: Any) -> list[float]:
-    """By Python's equality, under which True, 1 and 1.0 are one value, and "1" is another."""
-    position, own = {value: i for i, value in enumerate(categories.tolist())}, values.tolist()
-    sides = [{isinstance(value, str) for value in side} for side in (position, own)]
-    if all(sides) and sides[0].isdisjoint(sides[1]):
-        raise ValueError(f"Column {name!r} held values like {categories[0]!r} in fit, but now {own[0]!r}.")
-    return [position.get(value, UNSEEN) for value in own]
 
 
 def encode_labels(y: Any, n_rows: int) -> tuple[Array, Ints]:

@@ -28,9 +28,9 @@ class Packing:
 
     @classmethod
     def learn(cls, points: Floats, n_categories: Ints) -> "Packing":
+        binary = _is_binary(points)
         # Two more categories: a missing value, and one that was not seen.
-        nominal = np.where(n_categories > 0, np.minimum(n_categories + 2, _MOST_BITS), 0)
-        binary = _is_binary(points) & (nominal == 0)
+        nominal = np.where((n_categories > 0) & ~binary, np.minimum(n_categories + 2, _MOST_BITS), 0)
         n_words = [-(-own.sum() // 64) for own in (binary, nominal)]
         first_bits = np.where(binary, binary.cumsum() - 1, 64 * n_words[0] + nominal.cumsum() - nominal)
         return cls(
