@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn import config_context
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
@@ -57,6 +58,11 @@ def pulls(model):
 )
 def test_weights_reach_the_members(model):
     assert pulls(model.set_params(random_state=0)) > 0.1
+
+
+def test_weights_reach_a_pipeline_while_scikit_learn_routes_metadata():
+    with config_context(enable_metadata_routing=True):
+        assert pulls(Bagging(2, make_pipeline(LogisticRegression()), random_state=0)) > 0.1
 
 
 STREAKS = (comite.KNORAE, comite.DESFA, comite.Rank)

@@ -12,7 +12,7 @@ from comite.core.seeds import RandomState, spawn
 from comite.core.training import TrainingSet
 from comite.pools.bagging import Bagging
 from comite.pools.fitted import adopt, all_classes, is_fitted
-from comite.pools.models import fit_model, for_fit, seeded, view_for
+from comite.pools.models import fit_model, fit_with, for_fit, seeded, view_for
 from comite.pools.pool import Pool
 
 
@@ -75,4 +75,4 @@ def build_members(pool: Any, training: TrainingSet, seed: int, group: int = 0, n
     if getattr(ensemble, "n_estimators", None):
         ensemble.set_params(n_estimators=-(-ensemble.n_estimators // n_groups))
     (rows, y, classes, *_), arguments = for_fit(ensemble, training, seed + group)
-    return adopt(ensemble.fit(view(rows), classes[y], **arguments), classes, view)
+    return adopt(fit_with(ensemble, view(rows), classes[y], arguments), classes, view)

@@ -1,6 +1,7 @@
 """Other people's classifiers as members."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
@@ -8,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
@@ -77,8 +79,14 @@ def fit_viewing(
     """Fit `model` on `seen`, which is its `view` of the training rows."""
     if y.min() == y.max():  # many classifiers refuse a single class, which a sample may well be
         model, arguments = DummyClassifier(), {}
-    model.fit(seen, classes[y], **arguments)
+    fit_with(model, seen, classes[y], arguments)
     return Model(model, view, pd.Index(classes).get_indexer(model.classes_), len(classes))
+
+
+def fit_with(model: Any, X: Any, y: Array, arguments: dict[str, Any]) -> Any:
+    """`arguments` are named for their steps, which scikit-learn refuses while it routes metadata."""
+    with config_context(enable_metadata_routing=False) if arguments else nullcontext():
+        return model.fit(X, y, **arguments)
 
 
 def for_fit(estimator: Any, training: TrainingSet, seed: int) -> tuple[TrainingSet, dict[str, Array]]:
