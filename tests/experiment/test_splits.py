@@ -57,12 +57,12 @@ def test_ready_made_folds_are_kept_as_they_are():
 @pytest.mark.parametrize(
     ("counts", "asked", "design"),
     [
-        ((150, 150), {}, "3 repeats of 10-fold cross-validation"),
+        ((150, 150), {}, "2 repeats of 10-fold cross-validation"),
         ((500, 500), {}, "2 repeats of 5-fold cross-validation"),
         ((10_000, 10_000), {}, "3-fold cross-validation"),
         ((50_000, 50_000), {}, "a hold-out of 25%"),
         ((99_900, 100), {}, "5-fold cross-validation"),
-        ((3, 3), {}, "3 repeats of 6-fold cross-validation"),
+        ((3, 3), {}, "2 repeats of 6-fold cross-validation"),
         ((50_000, 50_000), {"folds": 4, "repeats": 2}, "2 repeats of 4-fold cross-validation"),
     ],
 )

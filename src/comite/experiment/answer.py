@@ -6,15 +6,17 @@ from math import inf, isnan, nan, sqrt
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import special
 
-from comite.core.arrays import Floats
+from comite.core.arrays import Floats, Ints
 from comite.experiment.metrics import METRICS
 from comite.experiment.results import FLOOR, BaseResult
+from comite.experiment.scores import Predictions, TestRows
 from comite.experiment.standings import lead
-from comite.experiment.statistics import Difference, corrected_test
 
 _DRAWS = 4000
+_LARGEST_GROUP = 0.95  # the quantile of the groups' sizes beyond which a group counts no more
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Answer:
     n_rows: int  # the new rows that `interval()` speaks of
     variance: float  # of `score` as an estimate, with any change from one period to the next
     row_variance: float  # of the score on one new row; on n rows it is n times smaller
-    freedom: int
+    freedom: float
     close: list[str] = field(default_factory=list)  # the methods that it cannot be told from
 
     def interval(self, n_rows: int | None = None) -> tuple[float, float]:
@@ -60,59 +62,99 @@ class Answer:
 
 def answer(base: BaseResult, methods: Sequence[str], alpha: float) -> Answer:
     """Pick among `methods`. Given one alone, it is that method's answer, with no luck to allow for."""
-    metric = base.metric
-    best, parts = lead([base], methods, metric, alpha), base.tested.parts(metric)
-    by_part = metric.direction * np.array([base.scores(method, metric).by_part for method in methods])
-    by_part = by_part[:, ~np.isnan(by_part).any(axis=0)]
-    n_parts, own = by_part.shape[1], list(methods).index(best.method)
-    covariance = np.atleast_2d(np.cov(by_part)) if n_parts > 1 else np.full((len(methods),) * 2, nan)
-    correction = 1 / max(n_parts, 1) + parts.overlap
-    values = metric.direction * np.array([base.scores(method, metric).value for method in methods])
-    score = best.score - metric.direction * _luck(values, covariance * correction)
-    # Equal scores in every part do not prove that no new row will ever go wrong.
-    spread = max(float(covariance[own, own]), 1 / (parts.size * len(np.unique(base.tested.row))))
+    metric, best = base.metric, lead([base], methods, base.metric, alpha)
+    score = float(np.clip(best.score - metric.direction * _luck(base, methods), *metric.bounds))
     floor = base.scores(FLOOR, metric).value
-    real = _against_floor(base, best.method).sign(2 * alpha / max(len(methods), 2)) > 0  # one-sided
-    in_time = base.protocol.in_time
+    n_rows = max(base.validation["rows"] // 2, 1)
     return Answer(
-        method=best.method,
-        metric=metric.name,
-        observed=best.score,
-        score=float(np.clip(score, *metric.bounds)),
-        floor=floor,
-        beats_floor=bool(real and metric.direction * (score - floor) > 0),
-        alpha=alpha,
-        n_rows=max(round(parts.size if in_time else base.validation["rows"] / 2), 1),
-        # Periods differ in more than their rows, and a larger batch does not average that away.
-        variance=spread * (correction + in_time / 2),
-        row_variance=spread * parts.size * (1 - in_time / 2),
-        freedom=n_parts - 1,
-        close=best.close,
+        best.method,
+        metric.name,
+        best.score,
+        score,
+        floor,
+        bool(metric.direction * (score - floor) > 0 and _beats_floor(base, methods, best.method, alpha)),
+        alpha,
+        n_rows,
+        *_variances(base, best.method, n_rows),
+        best.close,
     )
 
 
-def _against_floor(base: BaseResult, method: str) -> Difference:
-    """In time order, no test row has shaped an earlier period's model.
-
-    So where the attributes tell nothing, the periods' errors are unrelated, and need no correction.
-    """
-    metric, tested = base.metric, base.tested
-    if tested.times is None:
-        return base.corrected(method, FLOOR, metric)
-    own, floor = (
-        metric.direction * tested.each(base.answers(name, metric), metric, tested.blocks)
-        for name in (method, FLOOR)
-    )
-    return corrected_test(own, floor, 0.0, len(tested.blocks) / len(tested.row))
-
-
-def _luck(values: Floats, covariance: Floats) -> float:
-    """How far the best of these scores is expected to lie above its truth, by a parametric bootstrap."""
-    if len(values) < 2 or not np.isfinite(covariance).all():
+def _luck(base: BaseResult, methods: Sequence[str]) -> float:
+    """How far the best score is expected to lie above its truth, by a parametric bootstrap."""
+    tested, metric = base.tested, base.metric
+    blocks = tested.blocks(metric, np.arange(len(tested.row)))
+    by_block = _by_block(base, [base.predictions[method] for method in methods], blocks)
+    if min(by_block.shape) < 2:
         return 0.0
-    eigenvalues, axes = np.linalg.eigh(covariance)
-    root = axes * np.sqrt(eigenvalues.clip(0)) @ axes.T  # symmetric, so that no machine's signs matter
-    noise = np.random.default_rng(0).standard_normal((_DRAWS // 2, len(values))) @ root
-    noise = np.concatenate([noise, -noise])
+    values = metric.direction * np.array([base.scores(method, metric).value for method in methods])
+    noise = _noise(by_block)
     winners = (np.nan_to_num(values, nan=-inf) + noise).argmax(axis=1)
     return round(float(noise[np.arange(_DRAWS), winners].mean()), 9)
+
+
+def _beats_floor(base: BaseResult, methods: Sequence[str], best: str, alpha: float) -> bool:
+    """A one-sided t-test, held against the largest t that any of the methods would get by chance."""
+    tested = base.tested
+    blocks = tested.blocks(base.metric, _without_giants(tested), by_time=True)
+    answers = [*(base.predictions[method] for method in methods), *tested.constants()]
+    by_block, constants = np.split(_by_block(base, answers, blocks), [len(methods)])
+    if (n_blocks := by_block.shape[1]) < 2:
+        return False
+    gaps = by_block - constants[constants.mean(axis=1).argmax()]
+    least = n_blocks**2 / len(tested.row) ** 2 / 12  # a few small blocks can all show one gap by luck
+    errors = np.sqrt(np.maximum(gaps.var(axis=1, ddof=1), least) / n_blocks)
+    scales = np.sqrt(special.chdtri(n_blocks - 1, (np.arange(_DRAWS) + 0.5) / _DRAWS) / (n_blocks - 1))
+    by_chance = np.quantile((_noise(gaps) / errors).max(axis=1) / scales, 1 - alpha)
+    # In cross-validation any two rows each teach the model that tests the other. Where the attributes tell
+    # nothing, that can double the variance. In time order, or in one hold-out, no two rows do.
+    inflation = 1 if tested.times is not None or len(tested.folds) == 1 else 2
+    own = list(methods).index(best)
+    return gaps[own].mean() > max(by_chance, special.stdtrit(n_blocks - 1, 1 - alpha)) * errors[own] * sqrt(
+        inflation
+    )
+
+
+def _without_giants(tested: TestRows) -> Ints:
+    """The tests, with the largest groups cut down, so that one of them cannot drown all other evidence."""
+    if tested.groups is None:
+        return np.arange(len(tested.row))
+    rows = pd.Series(tested.row).groupby(tested.groups)
+    return np.flatnonzero(rows.rank(method="dense") <= np.ceil(rows.nunique().quantile(_LARGEST_GROUP)))
+
+
+def _variances(base: BaseResult, method: str, n_rows: int) -> tuple[float, float, float]:
+    """`Answer`'s `variance`, `row_variance` and `freedom`."""
+    tested, metric = base.tested, base.metric
+    once = np.flatnonzero(tested.repeat == 0)
+    [by_block] = _by_block(base, [base.predictions[method]], blocks := tested.blocks(metric, once))
+    if len(by_block) < 2:
+        return nan, nan, 0
+    n_tested = len(np.unique(tested.row))
+    # Equal scores in every block do not prove that no new row will ever go wrong.
+    row_variance = max(float(by_block.var(ddof=1)) * len(once) / len(blocks), 1 / n_tested)
+    variance = row_variance / n_tested * (1 + len(tested.row) / len(tested.folds) / tested.n_training)
+    [periods] = _by_block(base, [base.predictions[method]], tested.folds if tested.times is not None else [])
+    if len(periods) < 2:
+        return variance, row_variance, len(by_block) - 1
+    # Periods differ in more than their rows, and no number of new rows averages that away.
+    drift = max(periods.var(ddof=1) - row_variance * len(tested.folds) / n_tested, 0) * (1 + 1 / len(periods))
+    rest = variance + row_variance / n_rows
+    freedom = (drift + rest) ** 2 / (drift**2 / (len(periods) - 1) + rest**2 / (len(by_block) - 1))
+    return float(variance + drift), row_variance, float(freedom)
+
+
+def _by_block(base: BaseResult, answers: Sequence[Predictions], blocks: list[Ints]) -> Floats:
+    """Answers by the blocks that define the metric. Higher is better."""
+    scores = base.metric.direction * np.array([base.tested.each(own, base.metric, blocks) for own in answers])
+    return scores[:, ~np.isnan(scores).any(axis=0)]
+
+
+def _noise(by_block: Floats) -> Floats:
+    """Draws by methods: how their mean scores would move together, on other rows."""
+    centred = by_block - by_block.mean(axis=1, keepdims=True)
+    n_blocks = by_block.shape[1]
+    weights = np.random.default_rng(0).standard_normal((_DRAWS // 2, n_blocks)) / sqrt(
+        n_blocks * (n_blocks - 1)
+    )
+    return np.concatenate([weights, -weights]) @ centred.T

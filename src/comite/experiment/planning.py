@@ -12,7 +12,7 @@ from comite.experiment.seeds import derive_seed
 from comite.experiment.splits import fold_table, splits_of
 
 # Up to this many informative rows: repeats and folds. Beyond the last, one hold-out.
-_SIZES = ((500, 3, 10), (2_000, 2, 5), (10_000, 1, 5), (30_000, 1, 3))
+_SIZES = ((500, 2, 10), (2_000, 2, 5), (10_000, 1, 5), (30_000, 1, 3))
 _PERIODS = 5
 # The roles that each kind of split respects, and the one that it needs.
 _RESPECTS = {"stratified": [], "group": ["group"], "given": ["fold", "group", "time"]}
@@ -48,7 +48,7 @@ def plan_base(
         asked = _as_published(asked)
     else:
         goal = default_goal(counts, **wish)
-    kind, repeats, n_folds, test_size = _design(asked, list(counts.values()), list(roles))
+    kind, repeats, n_folds, test_size = _design(asked, list(counts.values()), roles)
     roles = roles.filter(_RESPECTS.get(kind, ["group", "time"]))
     if len(labels) < n_folds:
         raise ComiteError(f"{len(labels)} rows are too few for {n_folds} folds.")
@@ -89,13 +89,15 @@ def _as_published(asked: Request) -> Request:
     )
 
 
-def _design(asked: Request, class_counts: list[int], roles: list[str]) -> tuple[Kind, int, int, float | None]:
+def _design(
+    asked: Request, class_counts: list[int], roles: pd.DataFrame
+) -> tuple[Kind, int, int, float | None]:
     """The kind of split, its repeats, its folds and, for a hold-out, its size."""
     found: list[Kind] = [kind for kind in ("given", "time", "group") if _NEEDS[kind] in roles]
     kind = asked.split or (found[0] if found else "stratified")
     if kind in _NEEDS and kind not in found:
         raise ComiteError(f"`split: {kind}` needs a `{_NEEDS[kind]}` column. Name one under ingest.")
-    repeats, n_folds = _enough(class_counts)
+    repeats, n_folds = _enough(class_counts, roles["group"].nunique() if "group" in roles else None)
     in_time = "time" in roles and kind in ("time", "hold-out")
     if kind == "hold-out":
         return (
@@ -116,13 +118,13 @@ def _design(asked: Request, class_counts: list[int], roles: list[str]) -> tuple[
     return kind, asked.repeats or repeats, asked.folds or min(max(n_folds, 3), sum(class_counts)), None
 
 
-def _enough(class_counts: list[int]) -> tuple[int, int]:
+def _enough(class_counts: list[int], n_groups: int | None) -> tuple[int, int]:
     """Repeats and folds. Past a point an interval's width comes from the rows, and more folds buy nothing.
 
-    A table with a rare class tells only as much as its rare rows do, so all of those must be tested.
+    A table tells only as much as its groups, or its rare rows, do, so all of those must be tested.
     """
     n_rows = sum(class_counts)
-    informative = min(n_rows, 10 * (n_rows - max(class_counts)))
+    informative = min(n_groups or n_rows, 10 * (n_rows - max(class_counts)))
     for most, repeats, n_folds in _SIZES:
         if informative <= most:
             return (repeats, n_folds) if n_rows <= 10 * most else (1, 5)

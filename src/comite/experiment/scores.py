@@ -80,7 +80,7 @@ class TestRows:
         by_repeat = self.each(predictions, metric, self._repeats)
         by_part = self.each(predictions, metric, self.parts(metric).rows)
         if self.times is not None and metric.ranks_rows:
-            periods = self.each(predictions, metric, self._folds)
+            periods = self.each(predictions, metric, self.folds)
             by_repeat = by_repeat if np.isnan(periods).all() else np.nanmean(periods, keepdims=True)
         known = by_repeat[~np.isnan(by_repeat)]
         return Scores(float(known.mean()) if len(known) else nan, by_repeat, by_part)
@@ -104,40 +104,49 @@ class TestRows:
     def parts(self, metric: Metric) -> Parts:
         return self._own_parts if metric.is_mean else self._mixed_parts
 
+    def blocks(self, metric: Metric, tests: Ints, by_time: bool = False) -> list[Ints]:
+        """Some of the tests, in sets that share no row and no group, and so vary as samples of new rows do.
+
+        Stratified folds would not show that: they all have the same share of each class.
+        """
+        truth = self.truth[tests[np.unique(self.row[tests], return_index=True)[1]]]
+        outside = len(truth) - np.bincount(truth).max()  # most metrics need a few of these in each block
+        n_blocks = _BLOCKS if metric.is_mean else int(np.clip(outside // 6, _FEWEST_PARTS, _BLOCKS))
+        if not by_time or self.times is None:
+            return self._cut(tests, n_blocks, False)
+        periods = [tests[own] for own in _sets(self.fold[tests])]
+        return [own for rows in periods for own in self._cut(rows, -(-n_blocks // len(periods)), True)]
+
     @cached_property
     def _repeats(self) -> list[Ints]:
         return _sets(self.repeat)
 
     @cached_property
-    def _folds(self) -> list[Ints]:
+    def folds(self) -> list[Ints]:
         return _sets(self.repeat.astype(np.int64) * (self.fold.max() + 1) + self.fold)
 
     @cached_property
     def _own_parts(self) -> Parts:
         """So few folds would give no variance to speak of. Blocks of their rows do, as if on new rows."""
-        overlap = len(self.row) / len(self._folds) / self.n_training
-        if len(self._folds) >= _FEWEST_PARTS:
-            return Parts(self._folds, overlap)
+        overlap = len(self.row) / len(self.folds) / self.n_training
+        if len(self.folds) >= _FEWEST_PARTS:
+            return Parts(self.folds, overlap)
+        n_blocks = -(-_BLOCKS // len(self.folds))
+        blocks = [
+            own for rows in self.folds for own in self._cut(rows, n_blocks, self.times is not None, True)
+        ]
         # One hold-out tests one model. Several share training rows, and blocks must not hide that.
-        return Parts(
-            self.blocks, overlap * len(self._folds) / len(self.blocks) if len(self._folds) > 1 else 0.0
-        )
+        return Parts(blocks, overlap * len(self.folds) / len(blocks) if len(self.folds) > 1 else 0.0)
 
-    @cached_property
-    def blocks(self) -> list[Ints]:
-        """Each fold's rows in a few parts, which keep related rows together."""
-        n_blocks = -(-_BLOCKS // len(self._folds))
-        return [rows[own] for rows in self._folds for own in _sets(self._cut(rows, n_blocks))]
-
-    def _cut(self, rows: Ints, n_blocks: int) -> Ints:
-        if self.times is None:
-            return assign_folds(
-                self.truth[rows], n_blocks, 0, None if self.groups is None else self.groups[rows]
-            )
-        times = self.times[rows]
-        if self.groups is not None:  # a group goes by its first row
-            times = pd.Series(times).groupby(self.groups[rows]).transform("min").to_numpy()
-        return np.sort(times).searchsorted(times) * n_blocks // len(rows)
+    def _cut(self, tests: Ints, n_blocks: int, by_time: bool, stratified: bool = False) -> list[Ints]:
+        """A row's tests stay together, and so do a group's."""
+        units = self.row[tests] if self.groups is None else self.groups[tests]
+        if by_time and self.times is not None:
+            starts = pd.Series(self.times[tests]).groupby(units).transform("min").to_numpy()
+            keys = np.sort(starts).searchsorted(starts) * n_blocks // len(tests)
+        else:
+            keys = assign_folds(self.truth[tests] * stratified, n_blocks, 0, units)
+        return [tests[own] for own in _sets(keys)]
 
     @cached_property
     def _mixed_parts(self) -> Parts:
