@@ -210,6 +210,7 @@ stages:
       - reports/rows
       - src/comite/experiment
       - src/comite/papers
+      - src/comite/prose.py
       - src/comite/report
       - src/comite/study
     params: [ingest, folds, pools, tune, evaluate, report]
@@ -217,7 +218,9 @@ stages:
       - reports/summary.md: &in_git {persist: true, cache: false}
       - reports/answers.json: *in_git
       - reports/figures: *in_git
+      - reports/brief.md: *kept
       - reports/index.html: *kept
+      - reports/graphics: *kept
       - reports/tables: *kept
       - reports/plots: *kept
       - reports/record.json: *kept

@@ -11,9 +11,9 @@ from tests.pipeline.projects import CHECKOUT, Project, make_project
 TOY_PIPELINE = """\
 stages:
   report:
-    cmd: mkdir -p reports && cp table.md reports/summary.md
+    cmd: mkdir -p reports && cp table.md reports/summary.md && cp table.md reports/brief.md
     deps: [table.md]
-    outs: [{reports/summary.md: {cache: false}}]
+    outs: [{reports/summary.md: {cache: false}}, {reports/brief.md: {cache: false}}]
   count:
     cmd: exec sh count.sh
     deps: [versions.json, data/raw/one.csv, count.sh]

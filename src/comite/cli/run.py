@@ -14,7 +14,7 @@ def run(
     from comite.cli.markdown import show
     from comite.operations.changes import since_last_commit
     from comite.operations.launch import run_once
-    from comite.report.summary import results
+    from comite.report.summary import brief
     from comite.study.project import find_root
 
     root = find_root()
@@ -22,7 +22,7 @@ def run(
     if not run_once(root, force):
         print("Everything is up to date.")
     print()
-    show(results(root))
+    show(brief(root))
     if changes := since_last_commit(root):
         print("\nSince the last commit:", *changes, sep="\n  ")
     print(f"\nThe report is {root / 'reports' / 'index.html'}")

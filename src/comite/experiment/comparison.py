@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ class Ranking:
     alpha: float
     n_bases: int
 
-    @property
+    @cached_property
     def critical_difference(self) -> float:
         """Nemenyi's: once Friedman's test is significant, mean ranks further apart than this differ."""
         return statistics.critical_difference(self.n_bases, len(self.mean_ranks), self.alpha)

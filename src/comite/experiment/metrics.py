@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from math import inf, nan
 from statistics import geometric_mean
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -59,16 +60,30 @@ def _sklearn(name: str, *arguments: Any, **options: Any) -> Any:
         return getattr(metrics, name)(*arguments, **options)
 
 
-def _against_rest(name: str) -> Callable[[Answered], float]:
+def _against_rest(function: Callable[[Any, Floats], float]) -> Callable[[Answered], float]:
     def mean(o: Answered) -> float:
-        values = [_sklearn(name, o.truth == label, o.probabilities[:, label]) for label in o.targets]
+        values = [function(o.truth == label, o.probabilities[:, label]) for label in o.targets]
         return sum(values) / len(values) if values else nan
 
     return mean
 
 
+def _roc_auc(is_target: Any, probability: Floats) -> float:
+    """What `roc_auc_score` gives, without the checks of its input, which take two thirds of its time."""
+    return _sklearn("auc", *_sklearn("roc_curve", is_target, probability, pos_label=True)[:2])
+
+
+@_against_rest
+def kolmogorov_smirnov(is_target: Any, probability: Floats) -> float:
+    false, true, _ = _sklearn("roc_curve", is_target, probability, pos_label=True)
+    return abs(true - false).max()
+
+
 def _recalls(o: Answered) -> Floats:
-    return _sklearn("recall_score", o.truth, o.predicted, labels=sorted(set(o.truth.tolist())), average=None)
+    """Of the classes that occur. `recall_score` takes twice as long."""
+    matrix = _sklearn("confusion_matrix", o.truth, o.predicted, labels=list(o.labels))
+    rows = matrix.sum(axis=1)
+    return matrix.diagonal()[rows > 0] / rows[rows > 0]
 
 
 def _g_mean(o: Answered) -> float:
@@ -103,14 +118,14 @@ METRICS = {
             "roc-auc",
             "ROC AUC",
             "The chance that a row of the class to find gets a higher probability than another row.",
-            _against_rest("roc_auc_score"),
+            _against_rest(_roc_auc),
             ranks_rows=True,
         ),
         Metric(
             "average-precision",
             "average precision",
             "The share of flagged rows that are of the class to find, as a mean over all thresholds.",
-            _against_rest("average_precision_score"),
+            _against_rest(partial(_sklearn, "average_precision_score")),
             ranks_rows=True,
         ),
         Metric(

@@ -53,18 +53,20 @@ class Lead:
 def lead(bases: Sequence[BaseResult], methods: Sequence[str], metric: Metric, alpha: float) -> Lead:
     """The one rule that picks a method: the best score and, on a tie, the best Brier score."""
 
-    def mean(method: str, by: Metric) -> float:
-        return round(float(np.mean([base.scores(method, by).value for base in bases])), DECIMALS)
+    def mean(method: str) -> float:
+        return round(float(np.mean([base.scores(method, metric).value for base in bases])), DECIMALS)
 
-    losses = {
-        method: np.nan_to_num(-metric.direction * mean(method, metric), nan=np.inf) for method in methods
-    }
+    def brier(method: str) -> float:
+        pooled = [BRIER.function(base.tested.outcome(base.answers(method, BRIER))) for base in bases]
+        return round(float(np.mean(pooled)), DECIMALS)
+
+    losses = {method: np.nan_to_num(-metric.direction * mean(method), nan=np.inf) for method in methods}
     tied = [method for method in methods if losses[method] == min(losses.values())]
-    best = tied[0] if len(tied) == 1 else min(tied, key=lambda method: mean(method, BRIER))
+    best = tied[0] if len(tied) == 1 else min(tied, key=brier)
     rivals = sorted((method for method in methods if method != best), key=losses.__getitem__)
     # Among many methods one leads by luck, so the comparisons share alpha (Bonferroni).
     contrasts = [contrast(bases, best, rival, metric, alpha / len(rivals)) for rival in rivals]
-    return Lead(best, mean(best, metric), contrasts)
+    return Lead(best, mean(best), contrasts)
 
 
 def ranking(bases: Sequence[BaseResult], methods: Sequence[str], metric: Metric, alpha: float) -> Ranking:

@@ -92,6 +92,7 @@ SEARCHES = {
 # What each paper fixes, by the study's key in params.yaml. Choices that a paper leaves open are not here.
 PROTOCOLS: dict[str, dict[str, Any]] = {
     DISSERTATION: {
+        "folds.split": "stratified",
         "folds.repeats": 10,
         "folds.folds": 10,
         "pools.rotated.n_members": 36,
@@ -106,5 +107,5 @@ PROTOCOLS: dict[str, dict[str, Any]] = {
         "evaluate.knora.metric": "euclidean",
         "evaluate.baselines.n_members": 36,
     },
-    PRUNING: {"folds.folds": 10, "pools.bagged.n_members": 200},
+    PRUNING: {"folds.split": "stratified", "folds.folds": 10, "pools.bagged.n_members": 200},
 }

@@ -1,26 +1,29 @@
-"""Our figures beside the published ones."""
+"""Our figures beside the published ones. The papers speak of accuracy, whatever ranks the study."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from comite.experiment.metrics import ACCURACY
+from comite.experiment.results import BaseResult
+from comite.experiment.standings import ranking
 from comite.experiment.statistics import DECIMALS
 from comite.papers import published
+from comite.papers.claims import Judged
+from comite.papers.departures import papers_bases
+from comite.papers.margins import mean_curves
 from comite.papers.published import DISSERTATION, PRUNING, Standing
-from comite.report.claims import Judged
-from comite.report.prose import fixed
-from comite.report.protocol import papers_bases
-from comite.report.results import Base, Study
-from comite.report.standings import ranking
-from comite.report.study_tables import accuracy_cell
-from comite.report.table import Cell, Table, header, method, number, text
+from comite.prose import fixed
+from comite.report.scope import Scope
+from comite.report.study_tables import method_cell, score_cell
+from comite.report.table import Cell, Table, header, number, text
 
 OURS, PUBLISHED = text("ours"), text("published")
 
 
-def published_tables(study: Study) -> Iterator[Table]:
+def published_tables(study: Scope) -> Iterator[Table]:
     """The main tables of the study's paper, for the methods and bases that ran."""
     if study.name == DISSERTATION:
-        columns = [name for name in published.COLUMNS if name in study.families]
+        columns = [name for name in published.COLUMNS if name in study.methods]
         if columns and papers_bases(study):
             yield _table_4_2(study, columns)
     if study.name == PRUNING:
@@ -33,16 +36,16 @@ def published_tables(study: Study) -> Iterator[Table]:
                 yield _comparison(study, name, caption, standings)
 
 
-def _table_4_2(study: Study, columns: list[str]) -> Table:
-    def marks(base: Base, name: str) -> str:
+def _table_4_2(study: Scope, columns: list[str]) -> Table:
+    def marks(base: BaseResult, name: str) -> str:
         if "proposed" not in columns:
             return ""
-        paired = {1: "+", 0: "", -1: "-"}[base.paired("proposed", name).sign(published.ALPHA)]
-        return paired + "*" * abs(base.corrected("proposed", name).sign(study.alpha))
+        paired = {1: "+", 0: "", -1: "-"}[base.paired("proposed", name, ACCURACY).sign(published.ALPHA)]
+        return paired + "*" * abs(base.corrected("proposed", name, ACCURACY).sign(study.alpha))
 
     pairs = {
         base.name: (
-            [accuracy_cell(base, name, marks(base, name)) for name in columns],
+            [score_cell(base, name, ACCURACY, marks(base, name)) for name in columns],
             [Cell(a, fixed(a), d, m) for a, d, m in map(published.TABLE_4_2[base.name].__getitem__, columns)],
         )
         for base in papers_bases(study)
@@ -58,8 +61,8 @@ def _table_4_2(study: Study, columns: list[str]) -> Table:
         "bold. By the dissertation's paired t-test at 95%, + is below the proposed method and - is above it. "
         "That test is overconfident: * marks our differences that the corrected test finds real."
     )
-    head = [*header("Base", "Source"), *map(method, columns)]
-    return Table("table-4.2", "Table 4.2 of the dissertation", head, rows, note)
+    head = [*header("Base", "Source"), *(method_cell(study, name) for name in columns)]
+    return Table("table-4.2", "Table 4.2 of the dissertation", head, rows, note, keys=2)
 
 
 def _mean(cells: tuple[Cell, ...]) -> Cell:
@@ -81,12 +84,16 @@ def _paired_rows(pairs: Mapping[str, tuple[list[Cell], list[Cell] | None]]) -> l
     return rows
 
 
-def _comparison(study: Study, name: str, caption: str, standings: dict[str, Standing]) -> Table:
-    ranks, means = ranking(study.bases, list(standings), study.alpha), study.accuracies.mean()
+def _comparison(study: Scope, name: str, caption: str, standings: dict[str, Standing]) -> Table:
+    ranks = ranking(study.bases, list(standings), ACCURACY, study.alpha)
     rows = []
     for key, theirs in standings.items():
-        ours = Standing(ranks.mean_ranks[key], ranks.best_on[key], means[key])
-        for label, source, each in ((method(key), OURS, ours), (Cell(key, ""), PUBLISHED, theirs)):
+        mean = sum(base.accuracy(key) for base in study.bases) / len(study.bases)
+        ours = Standing(ranks.mean_ranks[key], ranks.best_on[key], mean)
+        for label, source, each in (
+            (method_cell(study, key), OURS, ours),
+            (Cell(key, ""), PUBLISHED, theirs),
+        ):
             rows.append([label, source, number(each.accuracy), number(each.rank), number(each.best_on, 0)])
     note = "Ranks are among these methods alone."
     if name == "measures":
@@ -94,25 +101,26 @@ def _comparison(study: Study, name: str, caption: str, standings: dict[str, Stan
             " Our copy of the paper has lost its list of bases and the formula of CG, so both are our own."
         )
     head = header("Method", "Source", "Mean accuracy", "Mean rank", "Bases where best")
-    return Table(name, caption, head, rows, note)
+    return Table(name, caption, head, rows, note, keys=2)
 
 
-def ablation_tables(study: Study) -> Iterator[Table]:
+def ablation_tables(study: Scope) -> Iterator[Table]:
     """The margin and the cut, in any study that runs them; the dissertation's has published rows too."""
     known = {base.name for base in papers_bases(study)} if study.name == DISSERTATION else set()
     margins = {}
     for base in study.bases:
         if base.curves is not None:
             theirs = [*map(number, published.MARGINS[base.name])] if base.name in known else None
-            margins[base.name] = [*map(number, [*base.curves.iloc[0], *base.curves.mean()])], theirs
+            curves = mean_curves(base.curves)
+            margins[base.name] = [*map(number, [*curves.iloc[0], *curves.mean()])], theirs
     if margins:
         head = header(
             "Base", "Source", "First member, ±M", "First member, ±1", "All sizes, ±M", "All sizes, ±1"
         )
         note = "Accuracy in per cent of the most competent member alone, and the mean of each curve."
-        yield Table("margin", "With and without the margin", head, _paired_rows(margins), note)
+        yield Table("margin", "With and without the margin", head, _paired_rows(margins), note, keys=2)
 
-    if columns := [name for name in published.CUT_COLUMNS if name in study.families]:
+    if columns := [name for name in published.CUT_COLUMNS if name in study.methods]:
         cuts = {}
         for base in study.bases:
             printed = (
@@ -121,19 +129,20 @@ def ablation_tables(study: Study) -> Iterator[Table]:
                 else {}
             )
             cuts[base.name] = (
-                [accuracy_cell(base, name) for name in columns],
+                [score_cell(base, name, ACCURACY) for name in columns],
                 [number(printed[name]) for name in columns if printed],
             )
         note = "Accuracy in per cent. The prefix oracle is the most that any cut of the ranking could reach."
         yield Table(
             "cuts",
             "Where to cut the ranking",
-            [*header("Base", "Source"), *map(method, columns)],
+            [*header("Base", "Source"), *(method_cell(study, name) for name in columns)],
             _paired_rows(cuts),
             note,
+            keys=2,
         )
 
 
 def claims_table(claims: list[Judged]) -> Table:
     head = header("Paper", "Claim", "Verdict", "Evidence", "Rule")
-    return Table("claims", "The papers' claims", head, [header(*claim) for claim in claims])
+    return Table("claims", "The papers' claims", head, [header(*claim[: len(head)]) for claim in claims])

@@ -1,128 +1,125 @@
-"""The last stage: write everything under reports/."""
+"""The last stage: write the report under reports/."""
 
 import json
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from comite.experiment.answer import answer
-from comite.report import glossary, prose, table
+from comite.papers.claims import judge_claims
+from comite.papers.margins import SIDES, mean_curves
 from comite.report.chapters import Chapter, chapter
-from comite.report.claims import judge_claims
-from comite.report.figures import size_points
-from comite.report.margins import SIDES
+from comite.report.figures.canvas import styled
+from comite.report.figures.trends import size_points
+from comite.report.latex import as_latex
+from comite.report.pages import PAGE, SUMMARY, render
 from comite.report.paper_tables import claims_table
 from comite.report.provenance import provenances
-from comite.report.results import Study, load_studies
-from comite.report.summary import SUMMARY
-from comite.report.verdicts import RULES, VERDICTS
+from comite.report.scope import Scope
+from comite.report.summary import BRIEF
+from comite.report.table import as_csv
 from comite.study import project
 from comite.study.artifacts import read_json, replacing
 from comite.study.params import load_params
 from comite.study.results import read_studies
 
-PAGE = Path("reports/index.html")
-FIGURES, TABLES, PLOTS = (Path("reports", name) for name in ("figures", "tables", "plots"))
+FOLDERS = FIGURES, GRAPHICS, TABLES, PLOTS = [
+    Path("reports", name) for name in ("figures", "graphics", "tables", "plots")
+]
 
-Files = Iterator[tuple[Path, str]]
+Files = Iterator[tuple[Path, str | bytes]]
 
 
 def main(root: Path) -> None:
-    files = dict(_files(root))  # all of it first, so that a failure leaves the last report whole
-    for folder in (FIGURES, TABLES, PLOTS):
+    with styled():
+        files = dict(_files(root))  # all of it first, so that a failure leaves the last report whole
+    for folder in FOLDERS:
         shutil.rmtree(root / folder, ignore_errors=True)
         (root / folder).mkdir(parents=True)
     for path, content in files.items():
         with replacing(root / path) as partial:
-            partial.write_bytes(content.encode())
+            partial.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def _files(root: Path) -> Files:
     params, absent = load_params(root), read_json(root / project.ABSENT)
-    results = read_studies(root, params)
-    enabled = load_studies(results)
-    answers = {
-        study.name: {base.name: answer(base, study.ranked, study.alpha).summary() for base in study.bases}
-        for study in results
-        if study.ranked and study.bases
-    }
-    yield project.ANSWERS, json.dumps(answers, indent=2) + "\n"
-    studies = [study for study in enabled if study.bases]
-    chapters, claims = [chapter(study) for study in studies], judge_claims(studies)
+    enabled = read_studies(root, params)
+    chapters = [chapter(root, study) for study in enabled if study.bases]
+    studies = [each.study for each in chapters]
+    claims = list(judge_claims(studies))
     wanted = {base for study in enabled for base in study.settings["folds.bases"]}
-    templates = _templates()
     context = {
         "chapters": chapters,
         "empty": [study for study in enabled if not study.bases],
         "absent": {base: line for base, line in absent.items() if base in wanted},
         "claims": claims,
-        "tally": {verdict: sum(claim.verdict == verdict for claim in claims) for verdict in VERDICTS},
-        "rules": RULES,
         "bases": provenances(root, studies),
-        "methods": list(dict.fromkeys(method for study in studies for method in study.families)),
+        "methods": {name: method for study in studies for name, method in study.methods.items()},
         "alpha": params.report.alpha,
     }
-    yield PAGE, templates.get_template("page.html").render(context)
-    yield SUMMARY, templates.get_template("summary.md").render(context)
-    metrics = {study.name: study.accuracies.to_dict(orient="index") for study in studies}
-    yield project.METRICS, json.dumps(metrics, indent=2) + "\n"
+    stems = _stems(chapters)
+    for path in (PAGE, SUMMARY, BRIEF):
+        yield path, render(path.name, stems=stems, **context)
+    metrics = {s.name: {b.name: {m: b.accuracy(m) for m in s.methods} for b in s.bases} for s in studies}
+    answers = {
+        each.study.name: {base: answer.summary() for base, answer in each.answers.items()}
+        for each in chapters
+        if each.answers
+    }
+    for path, content in ((project.METRICS, metrics), (project.ANSWERS, answers)):
+        yield path, json.dumps(content, indent=2) + "\n"
     if claims:
-        yield from _table_files(TABLES, claims_table(claims))
+        yield TABLES / "claims.csv", as_csv(claims_table(claims))
+        yield TABLES / "claims.tex", as_latex(claims_table(claims), "claims")
     for each in chapters:
-        yield from _chapter_files(each, templates)
+        yield from _chapter_files(each, stems)
     yield from _plots(studies)
 
 
-def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("comite.report"),
-        autoescape=lambda name: not str(name).endswith(".md"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters |= {
-        "name": glossary.title,
-        "description": glossary.description,
-        "fixed": prose.fixed,
-        "counted": prose.counted,
-        "listed": prose.listed,
-        "p_value": prose.p_value,
-        "per_cent": prose.per_cent,
-        "markdown": table.as_markdown,
-        "plain": table.markdown_text,
-    }
-    return templates
+def _stems(chapters: list[Chapter]) -> dict[tuple[str, str], str]:
+    """A name for each table's LaTeX file and label that no other has, so that all can share a folder."""
+    stems: dict[tuple[str, str], str] = {}
+    for each in chapters:
+        for table in each.tables:
+            is_plain = table.name.startswith("classes-") and table.name not in stems.values()
+            stems[each.study.name, table.name] = table.name if is_plain else f"{each.study.name}-{table.name}"
+    return stems
 
 
-def _chapter_files(each: Chapter, templates: Environment) -> Files:
-    if each.gaps:
-        yield (
-            FIGURES / f"{each.study.name}.svg",
-            templates.get_template("standalone.svg").render(chapter=each),
-        )
-    for section in each.tables.values():
-        for one in section:
-            yield from _table_files(TABLES / each.study.name, one)
+def _chapter_files(each: Chapter, stems: dict[tuple[str, str], str]) -> Files:
+    study = each.study.name
+    if overview := each.overview:
+        yield FIGURES / f"{study}.svg", overview.svg
+    for figure in each.figures:
+        yield GRAPHICS / f"{study}-{figure.name}.svg", figure.svg
+        yield GRAPHICS / f"{study}-{figure.name}.pdf", figure.pdf
+    for table in each.tables:
+        stem = stems[study, table.name]
+        yield TABLES / study / f"{table.name}.csv", as_csv(table)
+        yield TABLES / study / f"{stem}.tex", as_latex(table, stem)
 
 
-def _table_files(folder: Path, one: table.Table) -> Files:
-    yield folder / f"{one.name}.csv", table.as_csv(one)
-    yield folder / f"{one.name}.tex", table.as_latex(one)
-
-
-def _plots(studies: list[Study]) -> Files:
+def _plots(studies: list[Scope]) -> Files:
     """Data for `dvc plots`, under the column names that dvc.yaml gives."""
     bases = [base for study in studies for base in study.bases]
-    margin = {f"{b.study}/{b.name}": b.curves.reset_index() for b in bases if b.curves is not None}
-    size: dict[str, Any] = {study.name: size_points(study) for study in studies if study.ranked}
+    margin = {
+        f"{b.study}/{b.name}": mean_curves(b.curves).reset_index() for b in bases if b.curves is not None
+    }
+    scopes = {study.name: study for study in studies if not study.is_users or len(study.bases) == 1}
+    for study in (study for study in studies if study.name not in scopes):
+        scopes |= {f"{study.name}/{base.name}": Scope.of(study, base) for base in study.bases}
+    size = {
+        name: [
+            (m, members, sum(b.accuracy(m) for b in own.bases) / len(own.bases), score)
+            for m, members, score in size_points(own)
+        ]
+        for name, own in scopes.items()
+        if own.ranked
+    }
     for folder, columns, plots in (
         ("margin", ["size", *SIDES], margin),
-        ("size", ["method", "size", "accuracy"], size),
+        ("size", ["method", "size", "accuracy", "score"], size),
     ):
         for name, points in (plots or {"none": []}).items():  # DVC complains of a folder with no file
             content = pd.DataFrame(points, columns=columns).round(4).to_csv(index=False, lineterminator="\n")

@@ -1,13 +1,10 @@
-"""The part of reports/summary.md that is worth printing when a run ends. Loads no heavy library."""
+"""What is worth printing when a run ends. Loads no heavy library."""
 
 from pathlib import Path
 
-SUMMARY = Path("reports/summary.md")
+BRIEF = Path("reports/brief.md")
 
 
-def results(root: Path) -> str:
-    """Markdown: the first study's answer and table, then the headline of each other section."""
-    _title, *sections = (root / SUMMARY).read_text(encoding="utf-8").split("\n## ")
-    first, *others = (f"## {section}".strip().split("\n\n") for section in sections)
-    blocks = [block for block in first if not block.startswith("![")]
-    return "\n\n".join([*blocks, *(block for section in others for block in section[:2])]) + "\n"
+def brief(root: Path) -> str:
+    """Markdown, with a few lines for each table. Unlike summary.md, it names classes and batches."""
+    return (root / BRIEF).read_text(encoding="utf-8")

@@ -1,14 +1,14 @@
-"""A table, and its forms as CSV, LaTeX and Markdown. In each, a user's text stays text."""
+"""A table, and its forms as CSV and Markdown. In each, a user's text stays text."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from math import isnan, nan
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import isfinite, isnan, nan
 
-from comite.report.glossary import title
-from comite.report.prose import fixed
+from comite.prose import fixed, probability
 from comite.study.spreadsheets import FORMULA
 
 # How a mark shows, and what a CSV file says instead: a bare + or - would start a formula.
@@ -18,6 +18,7 @@ MARKS = {
     "*": "real by the corrected test",
     "▾": "below the best",
 }
+WIDE = 28  # characters; a longer cell wraps
 
 
 @dataclass(frozen=True)
@@ -35,19 +36,27 @@ class Cell:
 
     @property
     def aside(self) -> str:
-        return "" if isnan(self.deviation) else f"({fixed(self.deviation)})"
+        return "" if isnan(self.deviation) else f"({fixed(self.deviation, len(self.text.partition('.')[2]))})"
 
 
 def text(value: str) -> Cell:
     return Cell(value, value)
 
 
-def method(name: str) -> Cell:
-    return Cell(name, title(name))
+def number(value: float | None, digits: int = 2, sign: str = "") -> Cell:
+    return Cell(nan, "–") if value is None else Cell(value, fixed(value, digits, sign))
 
 
-def number(value: float, digits: int = 2, sign: str = "") -> Cell:
-    return Cell(value, fixed(value, digits, sign))
+def p_cell(value: float) -> Cell:
+    return Cell(value, probability(value))
+
+
+def header(*names: str) -> list[Cell]:
+    return [text(name) for name in names]
+
+
+def notes(sentences: dict[str, bool]) -> str:
+    return " ".join(sentence for sentence, applies in sentences.items() if applies)
 
 
 @dataclass(frozen=True)
@@ -58,20 +67,42 @@ class Table:
     rows: Sequence[Sequence[Cell]]
     note: str = ""
     folded: bool = False  # detail, which the page shows on request
+    keys: int = 1  # the first columns, which name a row
 
-    @property
+    @cached_property
     def columns(self) -> list[tuple[Cell, ...]]:
         return list(zip(*self.rows, strict=True))
 
-    @property
+    @cached_property
     def flush_left(self) -> list[bool]:
         """For each column. Figures line up on the right, unless deviations and marks trail them."""
-        trailed = any(cell.aside or cell.marks for row in self.rows for cell in row)
-        return [trailed or cells[0].is_text for cells in self.columns]
+        return [any(cell.is_text or cell.aside or cell.marks for cell in cells) for cells in self.columns]
 
+    @cached_property
+    def lengths(self) -> list[int]:
+        """Of each column's longest cell, or its heading's longest word."""
+        return [
+            max(
+                *(len(" ".join(filter(None, (cell.text, cell.aside, cell.marks)))) for cell in cells),
+                *map(len, head.text.split(" ")),
+            )
+            for head, cells in zip(self.header, self.columns, strict=True)
+        ]
 
-def header(*names: str) -> list[Cell]:
-    return [text(name) for name in names]
+    def parts(self, room: int) -> list["Table"]:
+        """For paper, which cannot scroll: runs of columns of `room` characters, each with the rows' names."""
+        widths, keys = [min(length, WIDE) + 2 for length in self.lengths], list(range(self.keys))
+        runs = [keys.copy()]
+        for column in range(self.keys, len(widths)):
+            if runs[-1] != keys and sum(widths[own] for own in (*runs[-1], column)) > room:
+                runs.append(keys.copy())
+            runs[-1].append(column)
+        if len(runs) == 1:
+            return [self]
+        return [
+            replace(self, header=[self.header[c] for c in run], rows=[[r[c] for c in run] for r in self.rows])
+            for run in runs
+        ]
 
 
 def as_csv(table: Table) -> str:
@@ -91,57 +122,26 @@ def as_csv(table: Table) -> str:
 def _csv_field(value: str | float) -> str:
     if isinstance(value, str):
         return f"'{value}" if re.match(FORMULA, value) else value
-    return "" if isnan(value) else f"{value:z.8g}"
+    return f"{value:z.8g}" if isfinite(value) else ""
 
 
-_LONG = 40  # rows that fit on a page, and characters that fit in a column
-_LATEX = str.maketrans(
-    {character: "\\" + character for character in "#$%&_{}"}
-    | {character: f"{{{character}}}" for character in "[*"}  # after \\, these would be its arguments
-    | {character: f"${character}$" for character in "<>|"}
-    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "\n": " ", "\r": " "}
-    | {"±": r"$\pm$", "–": "--", "▾": r"$\downarrow$"}
-)
+_MARKDOWN = str.maketrans({character: "\\" + character for character in "\\`*_[]<>|&~$#"})
 
 
-def as_latex(table: Table) -> str:
-    """A float shrunk to the page's width or, if it has long text or many rows, a table over several pages."""
-
-    def line(cells: Iterable[Cell]) -> str:
-        return " & ".join(_shown(cell, _LATEX, r"\textbf{%s}") for cell in cells) + r" \\"
-
-    wordy = [any(len(cell.text) > _LONG for cell in cells) for cells in table.columns]
-    layout = "".join(
-        r"p{0.22\linewidth}" if wraps else "l" if left else "r"
-        for wraps, left in zip(wordy, table.flush_left, strict=True)
-    )
-    caption = "\\caption{" + f"{table.caption}. {table.note}".strip().translate(_LATEX) + "}"
-    head, rows = [r"\toprule", line(table.header), r"\midrule"], [*map(line, table.rows), r"\bottomrule"]
-    if any(wordy) or len(table.rows) > _LONG:
-        opening = [rf"{{\scriptsize\begin{{longtable}}{{{layout}}}", rf"{caption} \\"]
-        lines = [*opening, *head, r"\endfirsthead", *head, r"\endhead", *rows, r"\end{longtable}}"]
-    else:
-        shrink = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
-        opening = [r"\begin{table}\centering\small", caption, shrink, rf"\begin{{tabular}}{{{layout}}}"]
-        lines = [*opening, *head, *rows, r"\end{tabular}}", r"\end{table}"]
-    return "\n".join(["% Needs the packages booktabs, graphicx and longtable.", *lines, ""])
-
-
-_MARKDOWN = str.maketrans(
-    {character: "\\" + character for character in "\\`*_[]<>|&~$#"} | {"\n": " ", "\r": " "}
-)
+def one_line(value: str) -> str:
+    """With no control character, which could steer a terminal or break a file."""
+    return "".join(character if character.isprintable() else " " for character in value)
 
 
 def markdown_text(value: str) -> str:
-    return value.translate(_MARKDOWN)
+    return one_line(value).translate(_MARKDOWN)
 
 
 def as_markdown(table: Table) -> str:
+    def shown(cell: Cell) -> str:
+        value = f"**{markdown_text(cell.text)}**" if cell.best else markdown_text(cell.text)
+        return " ".join(filter(None, (value, cell.aside, markdown_text(cell.marks))))
+
     rule = ["---" if left else "--:" for left in table.flush_left]
-    head, *rows = ([_shown(cell, _MARKDOWN, "**%s**") for cell in row] for row in (table.header, *table.rows))
+    head, *rows = ([*map(shown, row)] for row in (table.header, *table.rows))
     return "\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *rows))
-
-
-def _shown(cell: Cell, escapes: dict[int, str], bold: str) -> str:
-    value, aside, marks = (part.translate(escapes) for part in (cell.text, cell.aside, cell.marks))
-    return " ".join(filter(None, (bold % value if cell.best else value, aside, marks)))

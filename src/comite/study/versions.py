@@ -29,7 +29,7 @@ LIBRARIES = {
     "evaluate": _MODELS,
     "fit": (*_MODELS, "skops"),
     "score": (*_MODELS, *_READERS, "skops"),
-    "report": (*_TABLES, "jinja2", "scipy"),
+    "report": (*_TABLES, "fonttools", "jinja2", "matplotlib", "scikit-learn", "scipy"),
 }
 CODE = "comite-source"
 

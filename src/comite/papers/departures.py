@@ -1,11 +1,11 @@
 """Whether a study that bears a paper's name still runs that paper's experiment."""
 
+from comite.experiment.results import BaseResult, StudyResult
 from comite.papers.published import DISSERTATION, PROTOCOLS, PRUNING, PRUNING_BASES, SHAPES
-from comite.report.prose import counted, listed
-from comite.report.results import Base, Study
+from comite.prose import counted, listed
 
 
-def papers_bases(study: Study) -> list[Base]:
+def papers_bases(study: StudyResult) -> list[BaseResult]:
     """The bases that the paper's figures speak of."""
     if study.name != DISSERTATION:
         return study.bases
@@ -13,7 +13,7 @@ def papers_bases(study: Study) -> list[Base]:
     return [base for base in study.bases if shapes[base.name] == SHAPES.get(base.name)]
 
 
-def departures(study: Study) -> list[str]:
+def departures(study: StudyResult) -> list[str]:
     """Each setting that is not the paper's."""
     fixed = dict(PROTOCOLS.get(study.name, {}))
     if study.name == DISSERTATION:
@@ -33,7 +33,7 @@ def departures(study: Study) -> list[str]:
     return found
 
 
-def notices(study: Study) -> list[str]:
+def notices(study: StudyResult) -> list[str]:
     """What a reader must know before setting this study beside its paper."""
     found = []
     if changed := departures(study):
