@@ -17,6 +17,7 @@ EAGER = {"PREFECT_RUNNER_POLL_FREQUENCY": "1", "PREFECT_WORKER_QUERY_SECONDS": "
 class Api:
     port: int
     password_file: Path
+    pid: int | None = None
 
     @property
     def settings(self):
@@ -34,6 +35,9 @@ class Api:
     def artifact(self, key):
         """The latest one's text."""
         return self.ask("artifacts", artifacts={"key": {"any_": [key]}}, sort="CREATED_DESC")[0]["data"]
+
+    def events(self, prefix):
+        return self.ask("events", filter={"event": {"prefix": [prefix]}})["events"]
 
     def runs(self, *states):
         query = {"state": {"name": {"any_": states}}}
@@ -58,6 +62,6 @@ def team_server(folder):
     server = Server(folder, free_port())
     try:
         wait_until(lambda: listening(server.port))
-        yield Api(server.port, server.password_file)
+        yield Api(server.port, server.password_file, server.process.pid)
     finally:
         server.process.communicate()

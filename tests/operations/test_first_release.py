@@ -50,27 +50,27 @@ def test_everything_is_there_after_an_upgrade(tmp_path, released):
     assert all(
         (root / name).read_text() == text for name, text in json.loads(FIRST_RECORD.read_text()).items()
     )
-    sh(root, "comite", "add", TABLES / "iris.arff", "--target", "class", **released)
-    study.set("folds.own", {"bases": ["iris"], "repeats": 1, "folds": 3, "seed": 5})
+    sh(root, "comite", "add", TABLES / "wine.arff", "--target", "class", **released)
+    study.set("folds.own", {"bases": ["wine"], "repeats": 1, "folds": 3, "seed": 5})
     study.set("evaluate.auto", {})
     pipeline = (root / "dvc.yaml").read_text()
     mine = "  mine: {cmd: cp reports/metrics.json mine.json, deps: [reports/metrics.json], outs: [mine.json]}"
     (root / "dvc.yaml").write_text(pipeline.replace("\nplots:", f"\n{mine}\n\nplots:"))
     sh(root, "comite", "run", **released)
     commit(root)
-    before = json.loads((root / "reports/metrics.json").read_text())["own"]["iris"]
+    before = json.loads((root / "reports/metrics.json").read_text())["own"]["wine"]
 
-    assert "dvc.yaml: renewed" in sh(root, "comite", "add", TABLES / "wine.arff", "--target", "class")
+    assert "dvc.yaml: renewed" in sh(root, "comite", "add", TABLES / "iris.arff", "--target", "class")
     assert "Upgraded" not in sh(root, "comite", "run")
     after = json.loads((root / "mine.json").read_text())["own"]
-    assert after.keys() == {"iris", "wine"} and after["iris"].items() > before.items()
-    assert {"majority", "logistic", "histogram-boosting"} < after["iris"].keys()
-    assert (root / "data/raw/own/iris.arff").read_bytes() == (TABLES / "iris.arff").read_bytes()
+    assert after.keys() == {"wine", "iris"} and after["wine"].items() > before.items()
+    assert {"majority", "logistic", "histogram-boosting"} < after["wine"].keys()
+    assert (root / "data/raw/own/wine.arff").read_bytes() == (TABLES / "wine.arff").read_bytes()
     assert study.params()["folds"]["own"]["seed"] == 5
     assert "up to date" in sh(root, "dvc", "status")
     sh(root, "comite", "audit")
     commit(root)
     assert not re.search(r"(?m)^(data/(?!raw/)|models/)", sh(root, "git", "ls-files"))
     for revision in ("HEAD~", "HEAD"):
-        traced = sh(root, "comite", "lineage", "iris", "bagging", "--rev", revision)
-        assert f"{before['bagging']:.2f}" in traced and "data/raw/own/iris.arff" in traced
+        traced = sh(root, "comite", "lineage", "wine", "bagging", "--rev", revision)
+        assert f"{before['bagging']:.2f}" in traced and "data/raw/own/wine.arff" in traced

@@ -2,6 +2,7 @@ import json
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
+import numpy as np
 import pytest
 
 from tests.operations.processes import descendants, ended, free_port, running, sh, wait_until
@@ -47,6 +48,38 @@ def test_a_schedule_fires_twice_and_the_second_run_pulls_changed_data_and_pushes
     assert (teammate / "reports/metrics.json").read_bytes() != (
         finished / "reports/metrics.json"
     ).read_bytes()
+
+
+def test_a_drifted_batch_is_shown_announced_once_and_shared(tmp_path, finished):
+    root = finished.copy(tmp_path / "study").root
+    sh(root, "dvc", "remote", "add", "--default", "team", tmp_path / "store")
+    commit(root)
+    teammate = publish(root)
+    rows = np.random.default_rng(0).normal(size=(300, 2)).round(3)
+    (root / "batches/one").mkdir()
+    lines = (f"{x + 3},{y + 3},red,low\n" for x, y in rows)
+    (root / "batches/one/moved.csv").write_text("x,y,colour,level\n" + "".join(lines))
+    (root / "batches/one/wrong.csv").write_text("x,y,colour\n" + "secret,1,red\n" * 20)
+
+    with schedule(root, api := own_api(root), "--pull", "--push"):
+        wait_until(lambda: api.runs("Completed", "Failed"))
+        wait_until(lambda: len(api.runs("Completed", "Failed")) >= 3)
+        assert not api.runs("Failed")
+        events = wait_until(lambda: api.events("comite."))
+        assert sorted((event["event"], event["resource"]["prefect.resource.id"]) for event in events) == [
+            ("comite.batch.drifted", "comite.batch.one/moved"),
+            ("comite.batch.fell", "comite.batch.one/moved"),
+            ("comite.batch.refused", "comite.batch.one/wrong"),
+        ]
+        assert any("x" in event["payload"]["drifted"] for event in events)
+        assert "| one | moved | 300 |" in api.artifact("batches")
+        assert "secret" not in str([events, api.ask("artifacts"), api.ask("logs")])
+
+    sh(teammate, "git", "pull")
+    sh(teammate, "dvc", "pull")
+    assert "batches/one" not in sh(teammate, "git", "ls-files")
+    for name in ("models/one.comite", "data/scored/one/moved.csv"):
+        assert (teammate / name).read_bytes() == (root / name).read_bytes()
 
 
 def test_runs_never_overlap_and_after_a_kill_they_go_on_with_no_backlog(tmp_path):

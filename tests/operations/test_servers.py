@@ -1,10 +1,12 @@
 """`comite run` with a Prefect server in the user's settings."""
 
+import os
+import signal
 import socket
 
 import pytest
 
-from tests.operations.processes import free_port, sh, wait_until
+from tests.operations.processes import PATIENCE, free_port, running, sh, wait_until
 from tests.operations.servers import team_server
 from tests.operations.studies import edit_flow, toy_study
 
@@ -36,6 +38,22 @@ def test_a_run_goes_on_without_a_server_that_accepts_and_never_replies(tmp_path)
             PREFECT_API_REQUEST_TIMEOUT="9999",
         )
     assert f"{url} does not answer" in output and "46 lines" in output
+
+
+def test_a_run_ends_although_its_server_falls_silent(tmp_path):
+    root = toy_study(tmp_path / "study", "touch ../started; until [ -e ../go ]; do sleep 0.1; done")
+    with (
+        team_server(tmp_path / "server") as api,
+        running(root, tmp_path / "log", "comite", "run", **api.settings) as run,
+    ):
+        wait_until((tmp_path / "started").exists)
+        os.kill(api.pid, signal.SIGSTOP)
+        try:
+            (tmp_path / "go").touch()
+            assert run.wait(PATIENCE) == 0
+        finally:
+            os.kill(api.pid, signal.SIGCONT)
+    assert "46 lines" in (output := (tmp_path / "log").read_text()) and "Traceback" not in output
 
 
 def test_the_server_is_named_and_gets_no_cell(tmp_path, finished):

@@ -131,6 +131,15 @@ def test_the_study_own_gains_the_new_baselines_unless_the_user_chose_its_own(old
     assert "`comite add` puts your tables here" in (old / "params.yaml").read_text()
 
 
+def test_its_own_results_do_not_stop_a_second_upgrade_after_git_went_back(old):
+    upgrade.upgrade(old)
+    (old / "models").mkdir()
+    (old / "models/iris.comite").touch()
+    (old / "dvc.yaml").write_text(FIRST["dvc.yaml"])
+    upgrade.upgrade(old)
+    assert (old / "dvc.yaml").read_bytes() == generated_files()["dvc.yaml"]
+
+
 def test_a_checkout_is_left_alone(old):
     (old / "src/comite").mkdir(parents=True)
     before = contents(old)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-BATCHES_REPORT = Path("reports/batches.json")
+from comite.study.project import BATCHES_REPORT
 
 
 @dataclass(frozen=True)

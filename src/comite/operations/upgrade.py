@@ -21,6 +21,7 @@ from comite.tables.round_trip import editing
 # Each file as it was last generated, which tells a user's edits from a release's. It belongs in Git.
 RECORD = ".dvc/generated.json"
 FIRST_RECORD = Path(__file__).with_name("first_generated.json")  # the first release kept none
+CLAIMED = ".dvc/tmp/comite-outputs"  # the paths that upgrades in this folder have found free
 OPTIONAL = ("prefect.yaml",)  # it stays away if the user deletes it
 FIRST_BASELINES = ["bagging", "random-forest", "adaboost"]
 NEW_BASELINES = ["majority", "logistic", "histogram-boosting"]
@@ -45,7 +46,7 @@ def upgrade(root: Path) -> None:
             read_yaml(root / name)  # names a fault in it
     changes = _changes(partial(_present, root))
     if pipeline := changes.get(str(PIPELINE)):
-        _check_new_outputs(root, read_yaml(root / PIPELINE), load(pipeline.content))
+        _claim_new_outputs(root, read_yaml(root / PIPELINE), load(pipeline.content))
     notes = []
     for name, change in changes.items():
         news = change.news
@@ -140,9 +141,11 @@ def _check_new_stages(*pipelines: Any) -> None:
             )
 
 
-def _check_new_outputs(root: Path, before: Any, after: Any) -> None:
+def _claim_new_outputs(root: Path, before: Any, after: Any) -> None:
     """A stage overwrites its outputs, and deletes what it does not know in them."""
     earlier = list(_outputs(before))
+    if (root / CLAIMED).exists():  # Git has since brought back an older pipeline
+        earlier += map(Path, (root / CLAIMED).read_text().splitlines())
     for path in _outputs(after):
         known = any(path.is_relative_to(other) or other.is_relative_to(path) for other in earlier)
         if not known and any(file.is_file() for file in (root / path, *(root / path).rglob("*"))):
@@ -150,6 +153,7 @@ def _check_new_outputs(root: Path, before: Any, after: Any) -> None:
                 f"The installed comite writes its own results to {path}, where you have files. Move them, "
                 "and run this again. Nothing was changed."
             )
+    _write(root / CLAIMED, "".join(f"{path}\n" for path in _outputs(after)).encode())
 
 
 def _outputs(pipeline: Any) -> Iterator[Path]:

@@ -82,7 +82,8 @@ def _opened(path: Path) -> Iterator[Any]:
     import pyarrow.parquet as pq
 
     try:
-        with pq.ParquetFile(path) as file:
+        # Arrow would spell the path in UTF-8, whatever the locale.
+        with path.open("rb") as source, pq.ParquetFile(source) as file:
             _check_format(path, (file.schema_arrow.metadata or {}).get(FORMAT_KEY.encode(), b"").decode())
             yield file
     except pa.ArrowException as error:

@@ -94,7 +94,7 @@ def _parquet_pieces(path: Path, piece: Path) -> Iterator[tuple[int, float]]:
     import pyarrow.parquet as pq
 
     try:
-        with pq.ParquetFile(path) as file:
+        with path.open("rb") as source, pq.ParquetFile(source) as file:
             n_rows, n_columns, done = file.metadata.num_rows, max(len(file.schema), 1), 0
             limits.check_shape(n_rows, n_columns)
             for batch in (
