@@ -67,7 +67,7 @@ def test_it_is_plain_data_with_no_rare_word():
     features = Features.learn(table, Y, groups=np.arange(ROWS) // 10)[0]
     for encoder in dataclasses.asdict(features)["encoders"]:
         assert {type(value) for value in encoder.values()} <= {str, bool, tuple, np.ndarray}
-        assert "zuleica" not in encoder.get("terms", ())
+        assert "zul" not in "".join(encoder.get("terms", ()))
 
 
 def test_columns_with_nothing_to_learn_are_harmless():

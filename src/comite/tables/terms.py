@@ -1,13 +1,14 @@
 """Free text, and nominal columns of very many values, as a few numbers.
 
-Both are bags of terms: a text has its words, and a nominal cell its one value. Each output is a weighted sum
-of a cell's terms, so that a fitted encoder is plain data. A term that few rows or groups have is never
-kept: it says little, and may be someone's name.
+Both are bags of terms: a text has its words and their pieces, and a nominal cell its one value. Each output
+is a weighted sum of a cell's terms, so that a fitted encoder is plain data, which skrub's are not. A term
+that few rows or groups have is never kept: it says little, and may be someone's name.
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -19,14 +20,13 @@ from comite.core.splits import assign_folds, splits
 from comite.tables.names import plain
 from comite.tables.spec import FEW
 
-if TYPE_CHECKING:  # most tables need neither library, so they load on first use
+if TYPE_CHECKING:  # most tables need neither SciPy nor scikit-learn here, so they load on first use
     from scipy.sparse import csr_array
-    from sklearn.feature_extraction.text import CountVectorizer
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")  # in Chinese and Japanese, each character
-_MOST_WORDS = 20_000
+_MOST_TERMS = 20_000
 _MOST_CLASSES = 20
-_TOPICS = 8
+_TOPICS = 16
 _FOLDS = 5
 _TEXT_PENALTY, _NOMINAL_PENALTY = 1.0, 10.0
 
@@ -44,7 +44,7 @@ class Terms:
         if not self.terms or column.empty:
             return np.zeros((len(column), len(self.parts)))
         codes, cells = _distinct(column)
-        bags = _counter(self.is_text, self.terms).transform(cells)
+        bags = _bags(cells, self.is_text, self.terms)[0]
         return (_tf_idf(bags, self.idf) @ self.weights)[codes]
 
 
@@ -89,12 +89,34 @@ def _distinct(column: pd.Series) -> tuple[Ints, list[str]]:
     return codes, cells.tolist()
 
 
-def _counter(is_text: bool, terms: tuple[str, ...] | None = None) -> CountVectorizer:
+def _bags(
+    cells: list[str], is_text: bool, terms: tuple[str, ...] | None = None
+) -> tuple[csr_array, np.ndarray]:
+    """Which terms each cell has, and the terms. A word is cut into pieces once, however often it occurs."""
+    if not is_text:
+        return _count(cells, lambda cell: [cell], terms)
+    # The empty word stands for a gap.
+    bags, words = _count(cells, lambda cell: _WORD.findall(plain(cell)) or [""], None)
+    pieces, found = _count(words.tolist(), _pieces, terms)
+    return (bags @ pieces).sign(), found
+
+
+def _pieces(word: str) -> list[str]:
+    """The word and its runs of four letters, which it shares with its inflections and misspellings."""
+    padded = f" {word} "
+    return [padded, *(padded[start : start + 4] for start in range(len(padded) - 3))]
+
+
+def _count(
+    cells: list[str], split: Callable[[str], list[str]], terms: tuple[str, ...] | None
+) -> tuple[csr_array, np.ndarray]:
+    from scipy.sparse import csr_array
     from sklearn.feature_extraction.text import CountVectorizer
 
-    # The empty term stands for a gap, or for a text with no word.
-    analyzer = (lambda cell: _WORD.findall(plain(cell)) or [""]) if is_text else (lambda cell: [cell])
-    return CountVectorizer(analyzer=analyzer, vocabulary=terms, binary=True, dtype=np.float64)
+    counter = CountVectorizer(
+        analyzer=split, vocabulary=terms, lowercase=False, binary=True, dtype=np.float64
+    )
+    return csr_array(counter.fit_transform(cells)), counter.get_feature_names_out()
 
 
 def _common_terms(
@@ -103,19 +125,19 @@ def _common_terms(
     """The terms, which rows have each, and how many groups do."""
     from scipy.sparse import csr_array
 
-    counter = _counter(is_text)
-    bags = csr_array(counter.fit_transform(cells))[codes]
+    bags, terms = _bags(cells, is_text)
+    bags = bags[codes]
     members = csr_array((np.ones(len(groups)), (groups, np.arange(len(groups)))))
     holders = (members @ bags).count_nonzero(axis=0).astype(float)
     common = holders > min(FEW, (groups.max() + 1) // 2)
-    kept = np.sort(np.argsort(-holders, kind="stable")[: min(common.sum(), _MOST_WORDS)])
-    return tuple(counter.get_feature_names_out()[kept].tolist()), bags[:, kept], holders[kept]
+    kept = np.sort(np.argsort(-holders, kind="stable")[: min(common.sum(), _MOST_TERMS)])
+    return tuple(terms[kept].tolist()), bags[:, kept], holders[kept]
 
 
 def _tf_idf(bags: csr_array, idf: Floats) -> csr_array:
     from sklearn.preprocessing import normalize
 
-    return normalize(bags.multiply(idf).tocsr())
+    return normalize(bags.multiply(idf).tocsr().sorted_indices())  # so that sums are alike in any batch
 
 
 def _fit_scores(bags: csr_array, targets: Floats, is_text: bool) -> Floats:
