@@ -73,7 +73,7 @@ def test_a_failed_fit_leaves_nothing_behind():
 
 def test_extreme_weights():
     X, y = np.arange(4.0)[:, None], [0, 0, 1, 1]
-    assert C45Classifier(None, 1e-7).fit(X, y, [1e-3] * 4).tree_.nodes["weight"][0] == pytest.approx(4e-3)
+    assert C45Classifier(None, 1e-7).fit(X, y, [1e-300] * 4).tree_.nodes["weight"][0] == pytest.approx(4)
     with pytest.raises(ValueError, match="at most 1e12"):
         C45Classifier().fit(X, y, [1e18] * 4)
 

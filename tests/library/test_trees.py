@@ -1,19 +1,23 @@
 """C4.5 against J48, and the pools that share its kernel."""
 
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
+from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from comite import AdaBoost, Bagging, C45Classifier, ExtraTrees, RandomForest, RandomSubspace
 from comite.core.seeds import spawn
-from comite.trees.entropy import xlogx_table
+from comite.trees.entropy import fill_xlogx
 from comite.trees.forest import Forest
 from comite.trees.sampling import bootstrap
-from tests.j48 import answers
+from tests.j48 import answers, naive
 from tests.library.estimators import mixed, numbers
 
 seeds = st.integers(0, 2**31 - 1)
@@ -28,7 +32,8 @@ def test_agrees_with_j48(path):
 
 def test_the_logarithm_is_accurate():
     n = np.arange(1, 100_001)
-    assert_allclose(xlogx_table(100_000)[1:] / n, np.log2(n), rtol=0, atol=1e-12)
+    fill_xlogx(table := np.empty(100_001))
+    assert_allclose(table[1:] / n, np.log2(n), rtol=0, atol=1e-12)
 
 
 @given(seed=seeds)
@@ -58,6 +63,62 @@ def test_units_change_no_answer(seed, factor):
         assert_array_equal(model.fit((X[:60] + 0.1) * factor, y[:60]).predict((X + 0.1) * factor), expected)
 
 
+def every_kind_of_column(n_rows, n_classes, seed):
+    """Full, few-valued, one-hot, rare, mostly zero on either side, constant, and with gaps."""
+    generator = np.random.default_rng(seed)
+    X, chance = generator.normal(size=(n_rows, 9)), generator.random((n_rows, 9))
+    X[:, 1], X[:, 2], X[:, 3], X[:, 6] = X[:, 1].round(), X[:, 2] > 0.5, X[:, 3] > 2.2, 7
+    X[:, 4:6] *= chance[:, 4:6] < 0.3
+    X[:, 5], X[:, 8] = (2 * X[:, 5]).round(), X[:, 8] > -0.5
+    signal = X @ [1, 1, 2, 6, 2, 1, 0, 1, 2] + generator.normal(size=n_rows)
+    X[:, 7:][chance[:, 7:] < 0.1] = np.nan
+    return X, signal.argsort().argsort() * n_classes // n_rows
+
+
+@settings(max_examples=12)
+@given(seed=seeds, n_classes=st.sampled_from([2, 5]), whole=st.booleans())
+def test_every_kind_of_column_is_split_as_the_naive_grower_would(seed, n_classes, whole):
+    X, y = every_kind_of_column(260, n_classes, seed)
+    weights = np.ones(260) if whole else 0.5 + np.random.default_rng(seed).lognormal(size=260)
+    nodes = C45Classifier(None).fit(X, y, weights).tree_.nodes
+
+    def nested(node):
+        children = nodes[node["first"] :][: node["n_children"]]
+        return (
+            (node["feature"], node["threshold"], *map(nested, children)) if len(children) else node["label"]
+        )
+
+    assert nested(nodes[0]) == naive.grow(X, y, weights)
+
+
+@pytest.mark.parametrize("kind", [Bagging, RandomForest, ExtraTrees, RandomSubspace, AdaBoost])
+@pytest.mark.parametrize("n_classes", [2, 12])
+def test_a_sparse_table_grows_the_trees_of_the_dense_one(kind, n_classes):
+    X, y = every_kind_of_column(900, n_classes, 0)
+    X = np.hstack([X, np.random.default_rng(0).normal(size=(900, 20)), np.zeros((900, 1))])
+    dense, thin = (kind(3, random_state=0).fit(own, y) for own in (X, sparse.csr_array(X)))
+    assert_array_equal(dense.members_.nodes, thin.members_.nodes)
+    assert_array_equal(dense.predict_proba(X), thin.predict_proba(sparse.csr_array(X)))
+
+
+def test_a_sparse_table_is_never_written_out():
+    y = np.arange(20_000) % 2
+    X = sparse.csr_array((np.ones(20_000), (np.arange(20_000), y * 99_999)), shape=(20_000, 100_000))
+    tracemalloc.start()
+    score, peak = Bagging(2).fit(X, y).score(X, y), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert score == 1
+    assert peak < 20_000 * 100_000 * 8 / 50
+
+
+def test_weights_that_sum_to_one_count_as_if_they_summed_to_the_rows():
+    X, y = numbers(300)
+    weights = np.random.default_rng(0).lognormal(size=300)
+    shares, copies = (C45Classifier().fit(X, y, weights / weights.sum() * total) for total in (1, 300))
+    assert_allclose(shares.predict_proba(X), copies.predict_proba(X))
+    assert AdaBoostClassifier(C45Classifier(), n_estimators=3).fit(X, y).score(X, y) > 0.9
+
+
 def test_a_missing_value_goes_down_every_branch_and_an_unseen_one_stops():
     X = pd.DataFrame({"sky": ["sun"] * 6 + ["rain"] * 3 + ["fog"] * 3})
     model = C45Classifier().fit(X, ["go"] * 6 + ["stay"] * 6)
@@ -78,7 +139,9 @@ def test_a_tree_that_outgrows_its_room_starts_again():
 
 def test_many_classes():
     y = np.arange(3000) // 10
-    assert C45Classifier().fit(y[:, None] * 1.0, y).score(y[:, None] * 1.0, y) == 1
+    model = C45Classifier().fit(y[:, None] * 1.0, y)
+    assert model.score(y[:, None] * 1.0, y) == 1
+    assert len(model.tree_.counts) == 300  # one for each pure leaf
 
 
 @given(seed=seeds, n_classes=st.integers(2, 4))

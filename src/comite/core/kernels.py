@@ -15,11 +15,37 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache, UserWideCacheLocator
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_HELPER = {"_nrt": False, "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+
+class _HelperLibrary(JITCodeLibrary):
+    """Leaves optimisation and machine code to the kernel that links it in.
+
+    Numba would do both again at each level of calls, which takes most of a first compilation.
+    """
+
+    def _optimize_final_module(self) -> None:
+        self._shared_module = self._final_module.clone()
+        for module, linkage in (
+            (self._shared_module, "linkonce_odr"),
+            (self._final_module, "available_externally"),
+        ):
+            for function in module.functions:
+                if not function.is_declaration and function.linkage.name in {"external", "linkonce_odr"}:
+                    function.linkage = linkage
+
+
+class _HelperCompiler(Compiler):
+    def define_pipelines(self) -> Any:
+        self.state.library = _HelperLibrary(self.state.targetctx.codegen(), "helper")
+        return super().define_pipelines()
+
+
+_HELPER = {"_nrt": False, "no_cpython_wrapper": True, "pipeline_class": _HelperCompiler}
 
 
 def kernel(function: Function) -> Function:
@@ -45,7 +71,7 @@ def inline(function: Function) -> Function:
 
 
 def _compile(function: Callable[..., Any], **options: Any) -> Any:
-    return numba.njit(error_model="numpy", **options)(function)
+    return numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
 
 
 @cache

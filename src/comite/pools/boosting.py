@@ -40,7 +40,7 @@ class AdaBoost(Pool):
             raise ValueError(f"AdaBoost's estimator must be a C45Classifier, not {self.estimator!r}.")
         rules = (self.estimator or C45Classifier()).rules()
         rows, y, classes = training[:3]
-        columns = sort_columns(rows.values, rows.n_categories, y, len(classes))
+        columns = sort_columns(rows.matrix, rows.n_categories, y, len(classes))
         weights = row_weights(training)
         total = weights.sum()
         trees: list[Forest] = []

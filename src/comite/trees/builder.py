@@ -6,149 +6,115 @@ import numpy as np
 
 from comite.core.arrays import Array, Floats, Ints
 from comite.core.kernels import inline
-from comite.trees.columns import Columns
+from comite.trees.words import ONE, ZERO, Index
 
 LEAF = -1
-NODES, ROWS = 0, 1  # what `TreeBuilder.used` counts
+NODES, ROWS, COUNTS = 0, 1, 2  # what `TreeBuilder.used` counts
 
 BUD = np.dtype(
     [
         ("feature", np.int32),
-        ("first", np.int32),  # children are contiguous, in the order of their branches
-        ("n_children", np.int32),  # a branch that no row takes has no node
-        ("branch", np.int32),  # of the parent: 0 or 1, or a category
+        ("first", np.uint32),  # children are contiguous, in the order of their branches
+        ("n_children", np.uint32),  # a branch that no row takes has no node
+        ("branch", np.uint32),  # of the parent: 0 or 1, or a category's rank
         ("threshold", np.float64),
-        ("start", np.int64),  # its span of `TreeBuilder.rows`
-        ("stop", np.int64),
+        ("cut", np.uint32),  # the last rank that goes left
+        ("n_counts", np.uint32),
+        ("counts", np.uint64),  # where they start
+        ("start", np.uint64),  # its span of `TreeBuilder.rows`
+        ("stop", np.uint64),
         ("weight", np.float64),
         ("wrong", np.float64),  # the weight outside its largest class
         ("errors", np.float64),  # of its subtree: on the training rows, then as estimated
+        ("mark", np.int32),  # for pruning's use
         ("shares_rows", np.bool_),  # whether a missing value sends some row down several branches below it
+        ("whole", np.bool_),  # whether its rows have whole weights
     ],
     align=True,
 )
+CLASS_UNITS = np.dtype([("label", np.uint64), ("units", np.int64)])
 
 
 class TreeBuilder(NamedTuple):
     """Helpers cannot allocate. One that runs out of room returns False, and the tree starts again in more."""
 
     nodes: Array
-    counts: Floats  # nodes by classes
-    rows: Ints
-    weights: Floats  # of `rows`
-    used: Ints
-    stack: Ints
-    branch_of: Ints  # each row's branch in the last division; -1 where its value is missing
-    cursors: Ints  # each branch
-    shares: Floats  # each branch
-    spare_rows: Ints
-    spare_weights: Floats
+    counts: Array  # of the classes that are present in each node
+    rows: Array
+    weights: Ints  # of `rows`, in units
+    used: Array
+    unit: Floats  # one number
+    y: Array
+    ranks: Array  # of a node's rows, in the column that was last looked up
+    blank: Array
+    sums: Ints  # each class, twice; zero between uses
+    cursors: Array  # each branch
+    shares: Ints  # each branch
 
 
 @inline
-def add_node(tree: TreeBuilder, branch: int, start: int, stop: int) -> int:
+def add_node(tree: TreeBuilder, branch: Index, start: Index, stop: Index, whole: bool) -> Index:
     index = tree.used[NODES]
-    tree.used[NODES] += 1
+    tree.used[NODES] += ONE
     node = tree.nodes[index]
-    node.feature, node.first, node.n_children, node.branch, node.threshold = LEAF, 0, 0, branch, 0.0
-    node.start, node.stop, node.shares_rows = start, stop, False
+    node.feature, node.first, node.n_children, node.branch, node.mark = LEAF, 0, 0, branch, -1
+    node.start, node.stop, node.shares_rows, node.whole = start, stop, False, whole
     return index
 
 
 @inline
-def count_classes(nodes: Array, index: int, counts: Floats, rows: Ints, weights: Floats, y: Ints) -> None:
-    node = nodes[index]
-    for c in range(len(counts)):
-        counts[c] = 0.0
-    for i in range(np.uint64(node.start), np.uint64(node.stop)):
-        counts[np.uint32(y[rows[i]])] += weights[i]
-    node.weight, node.wrong = weight_and_wrong(counts)
+def plant(tree: TreeBuilder, sample: Floats, order: Ints, n_classes: int) -> None:
+    """Make a root of the rows to which `sample` gives weight."""
+    size, whole, per_unit = ZERO, True, 1 / tree.unit[0]
+    for row in range(len(order)):
+        weight = sample[np.uint64(order[row])]
+        tree.rows[size], tree.weights[size] = row, np.ceil(weight * per_unit)
+        size += np.uint64(weight > 0)
+        whole &= weight == np.floor(weight)
+    tree.used[NODES], tree.used[ROWS], tree.used[COUNTS] = 0, size, 0
+    root = tree.nodes[add_node(tree, ZERO, ZERO, size, whole)]
+    root.counts, root.n_counts = 0, n_classes  # the root stands in for its own parent
+    for label in range(n_classes):
+        tree.counts[label].label = label
+    _sum_classes(tree, root)
+    _keep_counts(tree, root, root, ZERO)
+
+
+@inline
+def count_children(tree: TreeBuilder, node: np.record) -> None:
+    """The child with the most rows gets what the others leave."""
+    nodes, rest, first = tree.nodes, np.uint64(len(tree.sums) // 2), np.uint64(node.first)
+    largest, most = first, ZERO
+    for child in range(first, first + node.n_children):
+        size = nodes[child].stop - nodes[child].start
+        largest, most = (child, size) if size > most else (largest, most)
+    for child in range(first, first + node.n_children):
+        if child != largest:
+            _sum_classes(tree, nodes[child])
+            _keep_counts(tree, nodes[child], node, ZERO)
+            for i in range(nodes[child].counts, tree.used[COUNTS]):
+                tree.sums[rest + tree.counts[i].label] -= tree.counts[i].units
+    if node.n_children:
+        for i in range(node.counts, node.counts + node.n_counts):
+            tree.sums[rest + tree.counts[i].label] += tree.counts[i].units
+        _keep_counts(tree, nodes[largest], node, rest)
+
+
+@inline
+def _sum_classes(tree: TreeBuilder, node: np.record) -> None:
+    for i in range(node.start, node.stop):
+        tree.sums[tree.y[tree.rows[i]]] += tree.weights[i]
+
+
+@inline
+def _keep_counts(tree: TreeBuilder, node: np.record, parent: np.record, offset: Index) -> None:
+    """Move a node's counts out of `sums`."""
+    end, total, largest = tree.used[COUNTS], 0, 0
+    for i in range(parent.counts, parent.counts + parent.n_counts):
+        label = tree.counts[i].label
+        units, tree.sums[offset + label] = tree.sums[offset + label], 0
+        tree.counts[end].label, tree.counts[end].units = label, units
+        end, total, largest = end + np.uint64(units > 0), total + units, max(largest, units)
+    node.counts, node.n_counts, tree.used[COUNTS] = tree.used[COUNTS], end - tree.used[COUNTS], end
+    node.weight, node.wrong = total * tree.unit[0], (total - largest) * tree.unit[0]
     node.errors = node.wrong
-
-
-@inline
-def weight_and_wrong(counts: Floats) -> tuple[float, float]:
-    weight, largest = 0.0, 0.0
-    for count in counts:
-        weight += count
-        largest = count if count > largest else largest
-    return weight, weight - largest
-
-
-@inline
-def child_for(nodes: Array, node: np.record, value: float, nominal: bool) -> int:
-    """The child that a known value goes to, or -1 if no training row took its branch."""
-    if not nominal:
-        return node.first + (value > node.threshold)
-    low, high = np.int64(node.first), np.int64(node.first + node.n_children - 1)
-    while low < high:
-        middle = (low + high) // 2
-        if nodes[middle].branch < value:
-            low = middle + 1
-        else:
-            high = middle
-    return int(low) if nodes[low].branch == value else -1
-
-
-@inline
-def divide(tree: TreeBuilder, columns: Columns, index: int, feature: int, threshold: float) -> bool:
-    """Split a leaf. A row with no value goes down every branch, with that branch's share of its weight."""
-    node, cursors, shares = tree.nodes[index], tree.cursors, tree.shares
-    rows, weights = tree.rows[node.start : node.stop], tree.weights[node.start : node.stop]
-    values, nominal = columns.values[feature], columns.n_categories[feature] > 0
-    n_branches = columns.n_categories[feature] if nominal else 2
-
-    for branch in range(n_branches):
-        cursors[branch], shares[branch] = 0, 0.0
-    n_missing = 0
-    for i in range(len(rows)):
-        value = values[rows[i]]
-        if np.isnan(value):
-            tree.branch_of[rows[i]] = -1
-            n_missing += 1
-        else:
-            taken = np.uint32(value) if nominal else np.uint32(value > threshold)
-            tree.branch_of[rows[i]] = taken
-            cursors[taken] += 1
-    for i in range(len(rows) if n_missing else 0):
-        if tree.branch_of[rows[i]] >= 0:
-            shares[tree.branch_of[rows[i]]] += weights[i]
-
-    n_children, known = 0, 0.0
-    for branch in range(n_branches):
-        n_children += cursors[branch] > 0
-        known += shares[branch]
-    size = len(rows) + n_missing * (n_children - 1)
-    # Children reorder their parent's span, unless they need more: the parent keeps its rows for pruning.
-    start = tree.used[ROWS] if n_missing else node.start
-    if tree.used[NODES] + n_children > len(tree.nodes) or start + size > len(tree.rows):
-        return False
-    tree.used[ROWS] += size if n_missing else 0
-    node.feature, node.threshold, node.shares_rows = feature, threshold, n_missing > 0
-    node.first, node.n_children = tree.used[NODES], n_children
-    for branch in range(n_branches):
-        if cursors[branch]:
-            stop = start + cursors[branch] + n_missing
-            add_node(tree, branch, start, stop)
-            cursors[branch], start = start, stop
-
-    for i in range(len(rows)):
-        tree.spare_rows[i], tree.spare_weights[i] = rows[i], weights[i]
-    for i in range(len(rows)):
-        row, weight = tree.spare_rows[i], tree.spare_weights[i]
-        if tree.branch_of[row] >= 0:
-            _append(tree, np.uint32(tree.branch_of[row]), row, weight)
-            continue
-        for child in range(node.first, node.first + n_children):
-            branch = tree.nodes[child].branch
-            _append(tree, branch, row, weight * (shares[branch] / known))
-    for child in range(node.first, node.first + n_children):
-        count_classes(tree.nodes, child, tree.counts[child], tree.rows, tree.weights, columns.y)
-    return True
-
-
-@inline
-def _append(tree: TreeBuilder, branch: np.uint32, row: int, weight: float) -> None:
-    position = np.uint64(tree.cursors[branch])
-    tree.rows[position], tree.weights[position] = row, weight
-    tree.cursors[branch] += 1

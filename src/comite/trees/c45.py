@@ -7,7 +7,7 @@ import numpy as np
 from comite.core.arrays import Floats
 from comite.core.base import Classifier
 from comite.core.rows import Rows
-from comite.core.training import TrainingSet
+from comite.core.training import TrainingSet, as_copies
 from comite.core.vote import settle
 from comite.trees.columns import sort_columns
 from comite.trees.splits import Rules
@@ -19,6 +19,7 @@ class C45Classifier(Classifier):
 
     It follows WEKA's J48, except that close numbers are never merged, so the units of a column change
     nothing. A tie goes to the first class, and a category that a node never saw gets that node's answer.
+    A sample weight counts as so many copies of its row. Weights with a mean under one are scaled up to it.
 
     Parameters
     ----------
@@ -31,12 +32,9 @@ class C45Classifier(Classifier):
         self.min_leaf = min_leaf
 
     def _fit(self, training: TrainingSet) -> None:
-        """A weight counts as that many copies of its row, so `min_leaf` and pruning depend on their scale."""
-        rows, weights = (
-            training.rows,
-            np.ones(len(training.y)) if training.weights is None else training.weights,
-        )
-        columns = sort_columns(rows.values, rows.n_categories, training.y, len(self.classes_))
+        rows, y, weights = training.rows, training.y, training.weights
+        weights = np.ones(len(y)) if weights is None else as_copies(weights)
+        columns = sort_columns(rows.matrix, rows.n_categories, y, len(self.classes_))
         self.tree_ = train(columns, weights[None], self.rules())
 
     def rules(self) -> Rules:

@@ -1,135 +1,186 @@
-"""The best cut of a numeric feature. Training spends most of its time here.
+"""The best cut of a numeric feature.
 
-A scan scores the cut after each word from `first` to `stop`, by less the entropy that it leaves, times the
-weight. It returns the best score, and how many of those places lie between equal values. Indices are
-unsigned, so that Numba adds no test for negative ones.
+One pass lists the places between two values, with no branch to mispredict. They are then scored, by less
+the entropy that they leave, times the weight.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from comite.core.arrays import Array, Floats, Ints
+from comite.core.arrays import Array
 from comite.core.kernels import inline
-from comite.trees.columns import class_of, rank_of, row_of, same_rank
-from comite.trees.entropy import log2, xlogx
-from comite.trees.gains import NO_SPLIT, TOLERANCE, Tally, impurity
+from comite.trees.entropy import Scale, log2, xlogx
+from comite.trees.gains import NO_SPLIT, Known, Tally, weight_at
+from comite.trees.words import ONE, ZERO, Index, Span, class_of, rank_of, same_rank, word_of
 
-_ONE = np.uint64(1)
-_BARRED = np.array([0.0, NO_SPLIT])  # added to a score, by whether its cut would part equal values
+_SHORTEST_STRIDE = np.uint64(8)
+_LN_2 = 0.6931471805599453
+
+CUT = np.dtype(
+    [
+        ("left", np.int64),  # the weight on that side
+        ("ones", np.int64),  # of which the second of two classes has this much
+        ("score", np.float64),
+        ("first_term", np.float64),  # each class's part of the score
+        ("second_term", np.float64),
+        ("last", np.uint64),  # word on the left
+    ]
+)
 
 
 class Demands(NamedTuple):
-    least: float  # weight on each side
+    least: float  # units on each side
+    gain: float  # to exceed
     tolerance: float  # of cuts this close to the best, the first wins
     charged: bool  # C4.5 charges a feature for the number of its cuts
 
 
-class Scan(NamedTuple):
-    words: Array
-    first: Any
-    stop: Any
-    moved: Any  # the weight before `first`
-    total: Any
-    table: Floats
+class Totals(NamedTuple):
+    """Of the known part of a node with two classes."""
+
+    weight: int
+    ones: int
+    impurity: float
 
 
 @inline
-def best_cut(
-    words: Array, tally: Tally, classes: Ints, table: Floats, demands: Demands
-) -> tuple[float, Any, Any]:
-    """The best cut's gain, the last word on its left, and the weight on its left."""
-    weight_of, left = tally.weight_of, tally.left
-    total, before = impurity(tally.right, classes, table)
-    first, stop, moved = np.uint64(0), np.uint64(len(words) - 1), left.dtype.type(0)
-    while first < stop and moved + weight_of[row_of(words[first])] < demands.least - TOLERANCE:
-        moved += weight_of[row_of(words[first])]
-        left[class_of(words[first])] += weight_of[row_of(words[first])]
-        first += _ONE
-    behind = left.dtype.type(weight_of[row_of(words[stop])])
-    while first < stop and behind < demands.least - TOLERANCE:
-        stop -= _ONE
-        behind += weight_of[row_of(words[stop])]
+def with_common(tally: Tally, span: Span, common: Index, top: Index) -> Span:
+    """A copy at `top` of a column's known words, with those of its common value put in."""
+    words, weights, classes, present = tally.words, tally.weights, tally.classes, tally.present
+    below = ZERO
+    for i in range(span.start, span.stop):
+        classes[class_of(words[i])].left += weight_at(tally, span, i)
+        below += np.uint64(rank_of(words[i]) < common)
+    end = top + below
+    for j in range(len(present)):
+        own = classes[present[j].label]
+        words[end], weights[end], own.left = word_of(common, present[j].label, ZERO), own.right - own.left, 0
+        end += np.uint64(weights[end] > 0)
+    for i in range(span.stop - span.start):
+        at = top + i if i < below else end + i - below
+        words[at], weights[at] = words[span.start + i], weight_at(tally, span, span.start + i)
+    return Span(top, end + span.stop - span.start - below, True)
 
-    scan = Scan(words, first, stop, moved, total, table)
-    n_values = rank_of(words[stop]) - rank_of(words[first]) + _ONE  # at most
-    if len(classes) > 2 and n_values * np.uint64(len(classes) + 12) < stop - first:
-        best, ties = _scan_few_values(scan, tally, classes)
-    elif len(classes) == 2 and not isinstance(total, float):
-        best, ties = _scan_two_classes(scan, tally, np.uint64(classes[1]))
+
+@inline
+def best_cut(tally: Tally, span: Span, known: Known, cuts: Array, demands: Demands) -> tuple[float, Index]:
+    """The best cut's gain, and its position in `cuts`."""
+    if span.grouped:  # a constant, so that each loop is compiled for it
+        first, stop = ZERO, _list_cuts(tally, Span(span.start, span.stop, True), cuts)
     else:
-        best, ties = _scan(scan, tally, classes)
-    gain = before + best - (log2(np.float64(max(stop - first - ties, _ONE))) if demands.charged else 0.0)
-    if gain <= demands.tolerance:
-        return NO_SPLIT, first, moved
-    while tally.scores[first] < best - demands.tolerance:
-        first += _ONE
-    return gain, first, tally.lefts[first]
+        first, stop = ZERO, _list_cuts(tally, Span(span.start, span.stop, False), cuts)
+    while first < stop and cuts[first].left < demands.least:
+        first += ONE
+    while first < stop and known.weight - cuts[stop - ONE].left < demands.least:
+        stop -= ONE
+    charge = log2(np.float64(np.int64(stop - first))) if demands.charged else 0.0
+    floor = demands.gain + charge - known.impurity
+    if first == stop or floor >= 0:
+        return NO_SPLIT, first
+
+    if len(tally.present) == 2:
+        totals = Totals(known.weight, tally.classes[tally.present[1].label].right, known.impurity)
+        best, first = _score_two(cuts, first, stop, totals, floor, demands.tolerance, tally.scale)
+    else:
+        best = NO_SPLIT
+        for k in range(first, stop):
+            cuts[k].score -= _parted(cuts[k].left, known.weight, tally.scale)
+            best = cuts[k].score if cuts[k].score > best else best
+    if best <= floor:
+        return NO_SPLIT, first
+    while cuts[first].score < best - demands.tolerance:
+        first += ONE
+    return known.impurity + best - charge, first
 
 
 @inline
-def _scan(scan: Scan, tally: Tally, classes: Ints) -> tuple[float, Any]:
-    """Each step updates only the term of the class that moves, and has no branch to mispredict."""
-    words, first, stop, moved, total, table = scan
-    left, right, terms = tally.left, tally.right, tally.terms
-    best, ties, inside = NO_SPLIT, np.uint64(0), 0.0
-    for c in classes:
-        right[c] -= left[c]
-        terms[c] = xlogx(left[c], table) + xlogx(right[c], table)
-        inside += terms[c]
-    for i in range(first, stop):
-        label, weight, tied = class_of(words[i]), tally.weight_of[row_of(words[i])], _tied(words, i)
-        on_left, on_right = left[label] + weight, right[label] - weight
-        left[label], right[label] = on_left, on_right
-        term = xlogx(on_left, table) + xlogx(on_right, table)
-        inside += term - terms[label]
-        terms[label] = term
-        moved += weight
-        score = inside - (xlogx(moved, table) + xlogx(total - moved, table) - _BARRED[tied])
-        tally.scores[i], tally.lefts[i] = score, moved
-        best, ties = score if score > best else best, ties + tied
-    return best, ties
+def _list_cuts(tally: Tally, span: Span, cuts: Array) -> Index:
+    return _list_two(tally, span, cuts) if len(tally.present) == 2 else _list_many(tally, span, cuts)
 
 
 @inline
-def _scan_two_classes(scan: Scan, tally: Tally, second: np.uint64) -> tuple[float, Any]:
-    """Every count fits in a register. `ones` is the weight of the second class on the left."""
-    words, first, stop, moved, total, table = scan
-    best, ties, ones, all_ones = NO_SPLIT, np.uint64(0), tally.left[second], tally.right[second]
-    for i in range(first, stop):
-        weight, tied = tally.weight_of[row_of(words[i])], _tied(words, i)
-        moved += weight
-        ones += weight if class_of(words[i]) == second else 0
-        score = _purity(moved, ones, table) + _purity(total - moved, all_ones - ones, table) + _BARRED[tied]
-        tally.scores[i], tally.lefts[i] = score, moved
-        best, ties = score if score > best else best, ties + tied
-    return best, ties
+def _list_many(tally: Tally, span: Span, cuts: Array) -> Index:
+    """Each step updates only the term of the class that moves."""
+    words, classes, scale = tally.words, tally.classes, tally.scale
+    n_cuts, left, purity = ZERO, 0, 0.0
+    for j in range(len(tally.present)):
+        own = classes[tally.present[j].label]
+        own.term = own.total_term if own.right == own.total else xlogx(own.right, scale)
+        purity += own.term
+    for i in range(span.start, span.stop - ONE):
+        word, weight = words[i], weight_at(tally, span, i)
+        own, cut = classes[class_of(word)], cuts[n_cuts]
+        moved = own.left + weight
+        term = xlogx(moved, scale) + xlogx(own.right - moved, scale)
+        left, purity, own.left, own.term = left + weight, purity + (term - own.term), moved, term
+        cut.left, cut.score, cut.last = left, purity, i
+        n_cuts += np.uint64(not same_rank(word, words[i + ONE]))
+    return n_cuts
 
 
 @inline
-def _scan_few_values(scan: Scan, tally: Tally, classes: Ints) -> tuple[float, Any]:
-    """Where runs of equal values are long, it pays to score only their ends, class by class."""
-    words, first, stop, _, total, table = scan
-    left, best, ties = tally.left, NO_SPLIT, stop - first
-    for i in range(first, stop):
-        left[class_of(words[i])] += tally.weight_of[row_of(words[i])]
-        tally.scores[i] = NO_SPLIT
-        if not same_rank(words[i], words[i + _ONE]):
-            moved, score = left.dtype.type(0), 0.0
-            for c in classes:
-                moved += left[c]
-                score += xlogx(left[c], table) + xlogx(tally.right[c] - left[c], table)
-            score -= xlogx(moved, table) + xlogx(total - moved, table)
-            tally.scores[i], tally.lefts[i] = score, moved
-            best, ties = max(best, score), ties - _ONE
-    return best, ties
+def _list_two(tally: Tally, span: Span, cuts: Array) -> Index:
+    words, second = tally.words, tally.present[1].label
+    n_cuts, left, ones = ZERO, 0, 0
+    for i in range(span.start, span.stop - ONE):
+        word, weight, cut = words[i], weight_at(tally, span, i), cuts[n_cuts]
+        left, ones = left + weight, ones + (weight & -np.int64(class_of(word) == second))
+        cut.left, cut.ones, cut.last = left, ones, i
+        n_cuts += np.uint64(not same_rank(word, words[i + ONE]))
+    return n_cuts
 
 
 @inline
-def _purity(weight: float, ones: float, table: Floats) -> float:
-    return xlogx(ones, table) + xlogx(weight - ones, table) - xlogx(weight, table)
+def _score_two(
+    cuts: Array, first: Index, stop: Index, totals: Totals, floor: float, slack: float, scale: Scale
+) -> tuple[float, Index]:
+    """The best score, if it is above `floor`, and a position before which none is within `slack` of it.
+
+    A score is convex in the two classes' weights on the left. Between two cuts it is thus at most that of
+    a corner of the box that they span, and most stretches need no closer look.
+    """
+    stride, last = max(_SHORTEST_STRIDE, np.uint64(np.sqrt(np.int64(stop - first)) / 2)), stop - ONE
+    if stop - first <= np.uint64(4) * stride:
+        return _score_each(cuts, first, stop, totals, floor, slack, scale), first
+    best, opened = floor, last
+    for k in range(first, last + stride, stride):
+        cut = cuts[min(k, last)]
+        cut.first_term = _parted(cut.left - cut.ones, totals.weight - totals.ones, scale)
+        cut.second_term = _parted(cut.ones, totals.ones, scale)
+        cut.score = cut.first_term + cut.second_term - _parted(cut.left, totals.weight, scale)
+        best = cut.score if cut.score > best else best
+    for k in range(first, last, stride):
+        end = min(k + stride, last)
+        low, high = cuts[k], cuts[end]
+        more = high.ones - low.ones
+        one = low.first_term + high.second_term - _parted(low.left + more, totals.weight, scale)
+        other = high.first_term + low.second_term - _parted(high.left - more, totals.weight, scale)
+        if max(max(low.score, high.score), max(one, other)) >= best - 2 * slack:
+            best, opened = _score_each(cuts, k + ONE, end, totals, best, slack, scale), min(opened, k)
+        elif opened < k:
+            for between in range(k + ONE, end):
+                cuts[between].score = NO_SPLIT
+    return best, opened
 
 
 @inline
-def _tied(words: Array, i: Any) -> np.uint64:
-    return np.uint64(same_rank(words[i], words[i + _ONE]))
+def _score_each(
+    cuts: Array, first: Index, stop: Index, totals: Totals, best: float, slack: float, scale: Scale
+) -> float:
+    """A gain is at most the chi-squared statistic, in nats, which spares most cuts their logarithms."""
+    weight, ones = float(totals.weight), float(totals.ones)
+    factor = ones * float(totals.weight - totals.ones) / weight * (_LN_2 / scale.unit)
+    for k in range(first, stop):
+        left, second, score = cuts[k].left, cuts[k].ones, NO_SPLIT
+        excess, sides = second * weight - left * ones, float(left) * float(totals.weight - left)
+        if scale.whole or excess * excess >= (totals.impurity + best - 2 * slack) * factor * sides:
+            terms = _parted(left - second, totals.weight - totals.ones, scale)
+            score = terms + _parted(second, totals.ones, scale) - _parted(left, totals.weight, scale)
+        cuts[k].score, best = score, score if score > best else best
+    return best
+
+
+@inline
+def _parted(left: int, total: int, scale: Scale) -> float:
+    return xlogx(left, scale) + xlogx(total - left, scale)

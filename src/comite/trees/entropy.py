@@ -1,9 +1,13 @@
-"""`w * log2(w)`, the term that every entropy is a sum of."""
+"""Weights in fixed point, and `w * log2(w)`, the term that every entropy is a sum of."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from comite.core.arrays import Floats
 from comite.core.kernels import inline, kernel
+
+TOLERANCE = 1e-6  # weights and gains that are this close are equal, so rounding decides nothing
 
 # A logarithm that is several times as fast as the C library's, and the same on every machine: a table
 # for the mantissa's first nine bits, and three terms of the series for the rest. It is good to 1e-12.
@@ -11,6 +15,30 @@ _CENTRES = 1 + (np.arange(512) + 0.5) / 512
 _INVERSES = 1 / _CENTRES
 _LOGS = np.log2(_CENTRES).round(14)
 _LOG2_E = 1.4426950408889634
+
+
+class Scale(NamedTuple):
+    """A tree counts weight in whole units, about 2**61 in all.
+
+    Sums are then exact in any order, and a node's weights less one child's are exactly the other's.
+    """
+
+    unit: float
+    shift: np.uint64  # from units to rows
+    whole: bool  # whether all of a node's weights are whole numbers of rows, as in a bootstrap sample
+    table: Floats  # of `xlogx`, for those
+
+
+def units(totals: Floats) -> Floats:
+    """The unit of each tree, from the weight of its sample."""
+    return np.ldexp(1.0, np.maximum(np.frexp(totals)[1] - 61, -1000))
+
+
+@inline
+def scale_of(unit: float, whole: bool, table: Floats) -> Scale:
+    return Scale(
+        unit, np.uint64(1023 - (np.float64(unit).view(np.int64) >> 52)) & np.uint64(63), whole, table
+    )
 
 
 @inline
@@ -24,16 +52,14 @@ def log2(x: float) -> float:
 
 
 @inline
-def xlogx(weight: float, table: Floats) -> float:
-    """Compiled twice: whole weights, such as a bootstrap sample's, are looked up in `table`."""
-    if isinstance(weight, float):
-        return weight * log2(weight)
-    return table[np.uint64(weight)]
+def xlogx(n_units: int, scale: Scale) -> float:
+    if scale.whole:
+        return scale.table[np.uint64(n_units) >> scale.shift]
+    weight = n_units * scale.unit
+    return weight * log2(weight)
 
 
 @kernel
-def xlogx_table(largest: int) -> Floats:
-    table = np.empty(largest + 1)
-    for weight in range(largest + 1):
-        table[weight] = xlogx(float(weight), table)
-    return table
+def fill_xlogx(table: Floats) -> None:
+    for weight in range(len(table)):
+        table[weight] = weight * log2(float(weight))

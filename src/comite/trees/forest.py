@@ -9,6 +9,7 @@ import numpy as np
 
 from comite.core.arrays import Array, Floats, Ints
 from comite.trees.builder import LEAF
+from comite.trees.cells import dense_blocks
 from comite.trees.descend import Trees, distribute, vote
 
 if TYPE_CHECKING:
@@ -55,13 +56,15 @@ class Forest:
     def votes(self, rows: "Rows") -> Ints:
         """Rows by trees: each tree's most probable class, the first on a tie."""
         votes = np.empty((len(rows), len(self)), np.int32)
-        vote(self._trees, rows.values, rows.n_categories, votes)
+        for block, values in dense_blocks(rows.matrix):
+            vote(self._trees, values, rows.n_categories, votes[block])
         return votes
 
     def probabilities(self, rows: "Rows") -> Floats:
         """Rows by trees by classes."""
         probabilities = np.empty((len(rows), len(self), self.n_classes))
-        distribute(self._trees, rows.values, rows.n_categories, probabilities)
+        for block, values in dense_blocks(rows.matrix):
+            distribute(self._trees, values, rows.n_categories, probabilities[block])
         return probabilities
 
     @cached_property
@@ -82,9 +85,9 @@ class Forest:
         if len(forests) == 1:
             return forests[0]
         return Forest(
-            concatenate([forest.nodes for forest in forests]),
+            _concatenate([forest.nodes for forest in forests]),
             _ends(np.concatenate([forest.ends[1:] - forest.ends[:-1] for forest in forests])),
-            concatenate([forest.counts for forest in forests]),
+            _concatenate([forest.counts for forest in forests]),
             forests[0].n_classes,
         )
 
@@ -116,7 +119,7 @@ class Forest:
         return Forest(nodes, ends, counts, int(n_classes))
 
 
-def concatenate(records: Sequence[Array]) -> Array:
+def _concatenate(records: Sequence[Array]) -> Array:
     """As bytes, since NumPy would copy records field by field."""
     return np.concatenate([own.view(np.uint8) for own in records]).view(records[0].dtype)
 

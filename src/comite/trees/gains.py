@@ -1,72 +1,134 @@
-"""What splitting a node on one feature would gain.
-
-Each function scans the known part of a sorted column, with `Tally.right` set to its class weights. It
-returns the fall in entropy times the known weight. All are compiled twice, for whole weights and for
-fractional ones.
-"""
+"""What splitting a node on one feature would gain: the fall in entropy, times the known weight."""
 
 from typing import NamedTuple
 
-from comite.core.arrays import Array, Floats, Ints
-from comite.core.kernels import inline
-from comite.trees.columns import class_of, row_of, same_rank
-from comite.trees.entropy import xlogx
+import numpy as np
 
-TOLERANCE = 1e-6  # weights and gains that are this close are equal, so rounding decides nothing
+from comite.core.arrays import Array, Ints
+from comite.core.kernels import inline
+from comite.trees.entropy import Scale, xlogx
+from comite.trees.words import ONE, Index, Span, class_of, owner_of, rank_of, same_rank
+
 NO_SPLIT = -1e300
+
+CLASS_TALLY = np.dtype(
+    [
+        ("total", np.int64),  # in the node
+        ("total_term", np.float64),  # its `xlogx`
+        ("left", np.int64),
+        ("right", np.int64),
+        ("term", np.float64),
+        ("stop", np.uint64),  # where its rows end among the node's
+    ]
+)
 
 
 class Tally(NamedTuple):
-    """A node's weights, as integers or as floats, and room to scan them in."""
+    """The node at hand. Weights are in units."""
 
-    weight_of: Array  # each row
-    total: Array  # each class
-    left: Array
-    right: Array
-    terms: Floats
-    scores: Floats  # each cut
-    lefts: Array  # the weight on its left
+    words: Array
+    weights: Ints
+    classes: Array  # each class's tally
+    present: Array  # the node's counts
+    weight: int
+    weight_term: float  # its `xlogx`
+    impurity: float  # its entropy times its weight
+    scale: Scale
 
 
-@inline
-def impurity(counts: Array, classes: Ints, table: Floats) -> tuple[float, float]:
-    """The weight of `counts`, and its entropy times that weight."""
-    weight, purity = counts.dtype.type(0), 0.0
-    for c in classes:
-        weight += counts[c]
-        if not isinstance(weight, float) or counts[c] > 0:  # a logarithm costs more than this test
-            purity += xlogx(counts[c], table)
-    return weight, xlogx(weight, table) - purity
+class Known(NamedTuple):
+    """The part of a node that has a value."""
+
+    weight: int
+    impurity: float
 
 
 @inline
-def one_cut(words: Array, tally: Tally, classes: Ints, table: Floats) -> float:
-    """The gain of the cut that puts all of `words` on the left."""
-    weight_of, left, right = tally.weight_of, tally.left, tally.right
-    _, before = impurity(right, classes, table)
-    for word in words:
-        left[class_of(word)] += weight_of[row_of(word)]
-    for c in classes:
-        right[c] -= left[c]
-    return before - impurity(left, classes, table)[1] - impurity(right, classes, table)[1]
+def weight_at(tally: Tally, span: Span, i: Index) -> int:
+    return tally.weights[i if span.grouped else owner_of(tally.words[i])]
 
 
 @inline
-def by_category(
-    words: Array, tally: Tally, classes: Ints, table: Floats, least: float
-) -> tuple[float, float, int]:
+def tally_node(words: Array, weights: Ints, classes: Array, present: Array, scale: Scale) -> Tally:
+    weight, purity = 0, 0.0
+    for i in range(len(present)):
+        own = classes[present[i].label]
+        own.total, own.total_term = present[i].units, xlogx(present[i].units, scale)
+        weight, purity = weight + own.total, purity + own.total_term
+    term = xlogx(weight, scale)
+    return Tally(words, weights, classes, present, weight, term, term - purity, scale)
+
+
+@inline
+def known_part(tally: Tally, span: Span, missing: Index) -> tuple[Span, Known]:
+    """Cut off the words with no value, and put the rest of the node on the right side."""
+    words, classes, present, stop, weight = tally.words, tally.classes, tally.present, span.stop, tally.weight
+    for i in range(len(present)):
+        classes[present[i].label].left, classes[present[i].label].right = 0, present[i].units
+    if rank_of(words[stop - ONE]) != missing:
+        return span, Known(weight, tally.impurity)
+    while stop > span.start and rank_of(words[stop - ONE]) == missing:
+        stop -= ONE
+        classes[class_of(words[stop])].right -= weight_at(tally, span, stop)
+        weight -= weight_at(tally, span, stop)
+    impurity = xlogx(weight, tally.scale)
+    for i in range(len(present)):
+        own = classes[present[i].label]
+        impurity -= own.total_term if own.right == own.total else xlogx(own.right, tally.scale)
+    return Span(span.start, stop, span.grouped), Known(weight, impurity)
+
+
+@inline
+def one_value(tally: Tally, span: Span) -> tuple[float, float, int]:
+    """Part one grouped value from the common one: the gain, the sides' `xlogx`, and the lighter side."""
+    moved, change, scale = 0, 0.0, tally.scale
+    for i in range(span.start, span.stop):
+        own, weight = tally.classes[class_of(tally.words[i])], tally.weights[i]
+        change += xlogx(weight, scale) + xlogx(own.total - weight, scale) - own.total_term
+        moved += weight
+    spread = xlogx(moved, scale) + xlogx(tally.weight - moved, scale)
+    return tally.weight_term - spread + change, spread, min(moved, tally.weight - moved)
+
+
+@inline
+def by_category(tally: Tally, span: Span, known: Known, least: float) -> tuple[float, float, int]:
     """The gain of a branch a category, two of which must weigh `least`; their `xlogx`; their number."""
-    weight_of, branch, right = tally.weight_of, tally.left, tally.right
-    _, gain = impurity(right, classes, table)
-    spread, heavy, n_branches = 0.0, 0, 0
-    for i in range(len(words)):
-        branch[class_of(words[i])] += weight_of[row_of(words[i])]
-        if i == len(words) - 1 or not same_rank(words[i], words[i + 1]):
-            weight, after = impurity(branch, classes, table)
-            gain -= after
-            spread += xlogx(weight, table)
-            n_branches += 1
-            heavy += weight >= least - TOLERANCE
-            for c in classes:
-                branch[c] = 0
-    return (gain if heavy >= 2 else NO_SPLIT), spread, n_branches
+    words, classes, scale = tally.words, tally.classes, tally.scale
+    purity, spread, branch, rest, heavy, n_branches = 0.0, 0.0, 0, known.weight, 0, 0
+    for i in range(span.start, span.stop):
+        weight = tally.weights[i]
+        classes[class_of(words[i])].right -= weight
+        purity, branch, rest = purity + xlogx(weight, scale), branch + weight, rest - weight
+        if (i + ONE == span.stop) | ~same_rank(words[i], words[i + ONE]):
+            spread, heavy, n_branches = (
+                spread + xlogx(branch, scale),
+                heavy + (branch >= least),
+                n_branches + 1,
+            )
+            branch = 0
+    if rest:  # the common category
+        spread, heavy, n_branches = spread + xlogx(rest, scale), heavy + (rest >= least), n_branches + 1
+        for j in range(len(tally.present)):
+            purity += xlogx(classes[tally.present[j].label].right, scale)
+    return (known.impurity - spread + purity if heavy >= 2 else NO_SPLIT), spread, n_branches
+
+
+@inline
+def one_cut(tally: Tally, ranks: Array, weights: Ints, first: Index, cut: Index, missing: Index) -> float:
+    """The gain of a cut, from the ranks of the node's rows, whose weights start at `first`.
+
+    The rows are in the order of their classes, so each sum is one plain loop. `missing` is 0 if none is.
+    """
+    scale, start, gain, n_left, n_known = tally.scale, np.uint64(0), 0.0, 0, 0
+    for j in range(len(tally.present)):
+        own = tally.classes[tally.present[j].label]
+        left, known, term = 0, own.total, own.total_term
+        for i in range(start, own.stop):
+            left += weights[first + i] & -np.int64(ranks[i] <= cut)
+        if missing:
+            for i in range(start, own.stop):
+                known -= weights[first + i] & -np.int64(ranks[i] == missing)
+            term = xlogx(known, scale)
+        gain += xlogx(left, scale) + xlogx(known - left, scale) - term
+        start, n_left, n_known = own.stop, n_left + left, n_known + known
+    return gain + xlogx(n_known, scale) - xlogx(n_left, scale) - xlogx(n_known - n_left, scale)

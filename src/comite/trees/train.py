@@ -3,18 +3,23 @@
 from statistics import NormalDist
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from comite.core.arrays import Array, Bools, Floats, Ints
 from comite.core.kernels import helper, kernel
-from comite.trees.builder import BUD, LEAF, NODES, TreeBuilder
+from comite.trees.builder import BUD, CLASS_UNITS, LEAF, NODES, TreeBuilder, plant
 from comite.trees.columns import Columns
-from comite.trees.entropy import xlogx_table
-from comite.trees.forest import COUNT, NODE, Forest, concatenate
-from comite.trees.gains import Tally
-from comite.trees.grow import Workbench, grow
+from comite.trees.cuts import CUT
+from comite.trees.entropy import fill_xlogx, units
+from comite.trees.forest import COUNT, NODE, Forest
+from comite.trees.gains import CLASS_TALLY
+from comite.trees.grow import WAITING, Workbench, grow
+from comite.trees.lists import Lists
 from comite.trees.prune import collapse, prune
-from comite.trees.splits import Candidates, Rules
+from comite.trees.ranks import DIGIT_BITS
+from comite.trees.splits import CANDIDATE, Choice, Rules
+from comite.trees.trials import Scratch
+
+_SORTING_COSTS = 4  # as much as handing down so many columns
 
 
 def train(
@@ -24,77 +29,92 @@ def train(
 
     `seeds` drive random trees. `masks`, trees by features, says which features each tree may use.
     """
-    n_features, n_rows = columns.values.shape
+    n_rows, n_classes = len(columns.y), columns.n_classes
     seeds = np.zeros(len(samples), np.uint64) if seeds is None else seeds
-    masks = np.ones((len(samples), n_features), bool) if masks is None else masks
+    masks = np.ones((len(samples), len(columns.features)), bool) if masks is None else masks
     rules = Rules(
         float(rules.min_leaf), float(rules.confidence), int(rules.features_a_split), rules.random_cuts
     )
     limit = (rules.confidence, NormalDist().inv_cdf(1 - rules.confidence) if rules.confidence else 0.0)
+    per_tree = samples, units(samples.sum(axis=1)), seeds, masks
 
     batches: list[Forest] = []
-    done, room = 0, 2
+    done, room = 0, 1
     while done < len(samples):
-        # Untouched pages cost nothing, so it pays to be generous.
-        n_nodes = room * min(n_rows + 16, 2**25 // columns.n_classes)
-        tree = _builder(columns, n_nodes, room * 8 * n_rows)
-        bench = _workbench(columns, room * n_rows + 1)
-        extra, work = np.zeros((n_nodes, columns.n_classes + 1)), np.empty(n_nodes + 1, np.int64)
-        n_packed = n_nodes * min(len(samples) - done, 1 + 2**20 // (n_nodes * columns.n_classes))
-        packed, counts = np.empty(n_packed, NODE), np.empty(n_packed * columns.n_classes, COUNT)
-        ends = np.zeros(len(samples) - done + 1, np.int64)
-        batch = samples[done:], seeds[done:], masks[done:]
-        n_trees, fits = _train(tree, columns, *batch, rules, limit, bench, extra, work, packed, counts, ends)
-        nodes = concatenate([packed[: ends[n_trees]]])
-        kept = concatenate([counts[: nodes["n_counts"].sum()]])
-        batches.append(Forest(nodes, ends[: n_trees + 1], kept, columns.n_classes))
-        done += n_trees
-        room *= 1 if fits else 2
+        room, fits = 2 * room, True  # untouched pages cost nothing, so it pays to be generous
+        tree, bench = _builder(columns, room), _workbench(columns, rules, room)
+        extra = np.empty((min(n_rows, 2**22 // n_classes), n_classes + 4))
+        work, ends = np.empty(len(tree.nodes) + 1, np.int64), np.zeros(len(samples) + 1, np.int64)
+        while fits and done < len(samples):
+            more = min((len(samples) - done - 1) * len(tree.nodes), 2**21)
+            packed, counts = np.empty(len(tree.nodes) + more, NODE), np.empty(len(tree.counts) + more, COUNT)
+            batch = (own[done:] for own in per_tree)
+            n_trees, n_counts, fits = _train(
+                tree, columns, *batch, rules, limit, bench, extra, work, packed, counts, ends
+            )
+            packed.resize(ends[n_trees], refcheck=False)
+            counts.resize(n_counts, refcheck=False)
+            batches.append(Forest(packed, ends[: n_trees + 1].copy(), counts, n_classes))
+            done += n_trees
     return Forest.join(batches)
 
 
-def _builder(columns: Columns, n_nodes: int, n_positions: int) -> TreeBuilder:
-    n_rows, n_branches = len(columns.y), max(2, columns.n_categories.max())
+def _builder(columns: Columns, room: int) -> TreeBuilder:
+    n_rows, n_branches = len(columns.y), max(2, int(columns.features["n_categories"].max())) + 1
+    n_nodes, n_positions = room * (n_rows + 16), room * 8 * n_rows
     return TreeBuilder(
         nodes=np.empty(n_nodes, BUD),
-        counts=np.empty((n_nodes, columns.n_classes)),
+        counts=np.empty(n_nodes * min(columns.n_classes, 8) + 4 * columns.n_classes, CLASS_UNITS),
         rows=np.empty(n_positions, np.uint32),
-        weights=np.empty(n_positions),
-        used=np.zeros(2, np.int64),
-        stack=np.empty(n_nodes, np.int64),
-        branch_of=np.empty(n_rows, np.int32),
-        cursors=np.empty(n_branches, np.int64),
-        shares=np.empty(n_branches),
-        spare_rows=np.empty(n_rows, np.uint32),
-        spare_weights=np.empty(n_rows),
+        weights=np.empty(n_positions, np.int64),
+        used=np.zeros(3, np.uint64),
+        unit=np.empty(1),
+        y=columns.y,
+        ranks=np.empty(n_rows, np.uint32),
+        blank=np.zeros(n_rows, np.uint32),
+        sums=np.zeros(2 * columns.n_classes, np.int64),
+        cursors=np.empty(n_branches, np.uint64),
+        shares=np.empty(n_branches, np.int64),
     )
 
 
-def _workbench(columns: Columns, n_positions: int) -> Workbench:
-    n_features, n_rows = columns.values.shape
+def _workbench(columns: Columns, rules: Rules, room: int) -> Workbench:
+    features, n_rows, n_classes = columns.features, len(columns.y), columns.n_classes
+    listed = _listed(features, rules)
+    n_words = int((features["stop"] - features["start"])[listed].sum()) + len(features)
+    n_positions = (
+        room * (n_words + 8 * len(features) + min(len(columns.groups), 16 * n_words)) + 4 * n_rows + n_classes
+    )
+    table = np.empty(n_rows + 1)
+    fill_xlogx(table)
     return Workbench(
-        words=np.empty((n_features, n_positions), np.uint64),
-        spare=np.empty(n_rows + 1, np.uint64),
-        whole=_tally(columns, np.uint32, np.int64),
-        fractional=_tally(columns, np.float64, np.float64),
-        found=Candidates(
-            gains=np.empty(n_features),
-            ratios=np.empty(n_features),
-            cuts=np.empty(n_features),
-            in_mean=np.empty(n_features, bool),
-            features=np.empty(n_features, np.uint32),
-            classes=np.empty(columns.n_classes, np.uint32),
-            table=xlogx_table(n_rows),
-            chance=np.empty(1, np.uint64),
+        lists=Lists(
+            words=np.empty(n_positions, np.uint64),
+            weights=np.empty(n_positions, np.int64),
+            sums=np.empty(columns.n_groups, np.int64),
+            sides=np.empty(n_rows, np.uint8),
         ),
+        choice=Choice(
+            features=np.empty(len(features), np.uint32),
+            listed=listed,
+            in_mean=np.empty(len(features), bool),
+            places=np.zeros(len(features), np.uint64),
+            occurs=np.empty(len(columns.levels), bool),
+            candidates=np.empty(len(features) + 1, CANDIDATE),
+        ),
+        scratch=Scratch(np.empty(n_rows, CUT), np.empty(2**DIGIT_BITS, np.uint32), np.empty(1, np.uint64)),
+        classes=np.empty(n_classes, CLASS_TALLY),
+        table=table,
+        waiting=np.empty(room * (n_rows + 16) + 1, WAITING),
     )
 
 
-def _tally(columns: Columns, weight: DTypeLike, sum_of_weights: DTypeLike) -> Tally:
-    n_rows, n_classes = len(columns.y), columns.n_classes
-    total, left, right = np.empty((3, n_classes), sum_of_weights)
-    room = np.empty(n_classes), np.empty(n_rows), np.empty(n_rows, sum_of_weights)
-    return Tally(np.empty(n_rows, weight), total, left, right, *room)
+def _listed(features: Array, rules: Rules) -> Bools:
+    """A random tree tries few features at a node, so it may be quicker to look up full numeric columns."""
+    full = (features["n_categories"] == 0) & ~features["has_common"]
+    if rules.random_cuts or 0 < _SORTING_COSTS * rules.features_a_split < full.sum():
+        return ~full
+    return np.ones(len(features), bool)
 
 
 @kernel
@@ -102,6 +122,7 @@ def _train(
     tree: TreeBuilder,
     columns: Columns,
     samples: Floats,
+    units: Floats,
     seeds: Array,
     masks: Bools,
     rules: Rules,
@@ -112,49 +133,50 @@ def _train(
     packed: Array,
     counts: Array,
     ends: Ints,
-) -> tuple[int, bool]:
-    """How many trees went into `packed`, and whether the last one tried had the room to grow."""
+) -> tuple[int, int, bool]:
+    """How many trees and counts were packed, and whether the last tree tried had the room to grow."""
     n_counts = 0
     for t in range(len(samples)):
-        if ends[t] + len(tree.nodes) > len(packed):
-            return t, True
-        n_features = 0
-        for feature in range(masks.shape[1]):
-            bench.found.features[n_features] = feature
-            n_features += masks[t, feature]
-        bench.found.chance[0] = seeds[t]
-        if not grow(tree, columns, samples[t], bench.found.features[:n_features], rules, bench):
-            return t, False
+        if ends[t] + len(tree.nodes) > len(packed) or n_counts + len(tree.counts) > len(counts):
+            return t, n_counts, True
+        tree.unit[0], bench.scratch.chance[0] = units[t], seeds[t]
+        plant(tree, samples[t], columns.order, columns.n_classes)
+        if not grow(tree, columns, masks[t], rules, bench):
+            return t, n_counts, False
         if not rules.features_a_split:
-            collapse(tree)
+            collapse(tree.nodes, np.int64(tree.used[NODES]))
         if rules.confidence and not prune(tree, columns, limit, extra, work):
-            return t, False
-        size, more = _pack(tree, columns, packed[ends[t] :], counts[n_counts:], work)
+            return t, n_counts, False
+        size, more = _pack(tree, columns.features, columns.levels, packed[ends[t] :], counts[n_counts:], work)
         ends[t + 1], n_counts = ends[t] + size, n_counts + more
-    return len(samples), True
+    return len(samples), n_counts, True
 
 
 @helper
-def _pack(tree: TreeBuilder, columns: Columns, packed: Array, counts: Array, queue: Ints) -> tuple[int, int]:
+def _pack(
+    tree: TreeBuilder, features: Array, levels: Floats, packed: Array, counts: Array, queue: Ints
+) -> tuple[int, int]:
     """Copy the nodes that pruning left, level by level. Returns the numbers of nodes and of counts."""
-    queue[0], size, n_counts = 0, 1, 0
-    for position in range(tree.used[NODES]):
-        if position == size:
-            break
-        bud, node, own = tree.nodes[queue[position]], packed[position], tree.counts[queue[position]]
-        split = bud.feature != LEAF
-        node.feature, node.branch, node.threshold = bud.feature, bud.branch, bud.threshold if split else 0.0
-        node.first, node.n_children = (size, bud.n_children) if split else (0, np.int32(0))
-        node.label, node.n_counts, node.weight = 0, 0, bud.weight
-        answers = not split or columns.n_categories[bud.feature] > 0
-        for c in range(len(own)):
-            if own[c] > own[node.label] + 1e-12 * bud.weight:
-                node.label = c
-            if answers and own[c] > 0:
-                counts[n_counts].label, counts[n_counts].weight = c, own[c]
-                n_counts += 1
-                node.n_counts += 1
-        for child in range(node.n_children):
-            queue[size] = bud.first + child
-            size += 1
+    queue[0], packed[0].branch, position, size, n_counts = 0, 0, 0, 1, 0
+    while position < size:
+        bud, node = tree.nodes[queue[position]], packed[position]
+        split, feature = bud.feature != LEAF, features[max(bud.feature, 0)]
+        node.feature, node.threshold, node.weight = bud.feature, bud.threshold if split else 0.0, bud.weight
+        node.first, node.n_children = (size, bud.n_children) if split else (0, np.uint32(0))
+        node.label, node.n_counts, largest = (
+            0,
+            0 if split and not feature.n_categories else bud.n_counts,
+            -1.0,
+        )
+        for i in range(bud.counts, bud.counts + bud.n_counts):
+            label, weight = tree.counts[i].label, tree.counts[i].units * tree.unit[0]
+            if weight > largest + 1e-9 * bud.weight:
+                node.label, largest = label, weight
+            counts[n_counts].label, counts[n_counts].weight = label, weight
+            n_counts += node.n_counts > 0
+        for child in range(bud.first, bud.first + node.n_children):
+            branch = tree.nodes[child].branch
+            packed[size].branch = levels[feature.levels + branch] if feature.n_categories else branch
+            queue[size], size = child, size + 1
+        position += 1
     return size, n_counts
