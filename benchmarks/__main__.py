@@ -5,7 +5,7 @@ import platform
 import sys
 from importlib import import_module
 
-QUICK = ["training", "selection", "pruning", "methods"]
+QUICK = ["targets", "training", "selection", "pruning", "methods"]
 LONG = ["pipeline", "scale", "auto", "tables", "stacking"]
 
 parts = sys.argv[1:] or QUICK

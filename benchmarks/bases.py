@@ -9,7 +9,7 @@ import pandas as pd
 
 from benchmarks.clock import ROOT
 from comite.core.rows import Schema
-from comite.core.scaling import Indicators
+from comite.core.scaling import Indicators, UnitScale
 from comite.papers.brazil.build import build
 from comite.papers.brazil.recipe import load_recipe, source_files
 from comite.study.params import load_params
@@ -39,15 +39,24 @@ def frame(name: str) -> pd.DataFrame:
 
 @cache
 def saved(name: str) -> Path:
-    """A path without its ending. `.parquet` has the training rows, and `.npz` the arrays that peers take."""
-    base, path = frame(name), Path(_FOLDER.name, name)
-    n = len(base) * 9 // 10
-    base[:n].to_parquet(path.with_suffix(".parquet"))
+    return save(name, frame(name))
+
+
+def save(name: str, base: pd.DataFrame) -> Path:
+    """A path without its ending. `.parquet` has the table, and `.npz` the arrays that peers take."""
+    path, n = Path(_FOLDER.name, name), len(base) * 9 // 10
+    base.to_parquet(f"{path}.parquet")
     _, rows = Schema.learn(base.iloc[:, :-1])
-    y, scaled = base.iloc[:, -1].cat.codes.to_numpy(), Indicators.learn(rows[:n])(rows)
-    # Codes in place of indicator columns are the cheapest form for scikit-learn's trees.
-    np.savez(path.with_suffix(".npz"), codes=rows.values[:n], y=y[:n], scaled=scaled[:n], test=scaled[n:])
+    y, scaled = base.iloc[:, -1].cat.codes.to_numpy(), UnitScale.learn(rows[:n]).points(rows)
+    # Codes in place of indicator columns are the cheapest form for the peers.
+    np.savez(f"{path}.npz", codes=rows.values[:n], y=y[:n], scaled=scaled[:n], test=scaled[n:])
     return path
+
+
+def one_hot(base: pd.DataFrame) -> pd.DataFrame:
+    """Gaps filled, and a column for each of a nominal feature's 64 commonest categories."""
+    _, rows = Schema.learn(base.iloc[:, :-1])
+    return pd.DataFrame(Indicators.learn(rows)(rows)).rename(columns=str).assign(label=base.iloc[:, -1].array)
 
 
 def arff(name: str) -> Path:

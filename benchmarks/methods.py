@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 import comite
 from benchmarks import bases
-from benchmarks.clock import duration, heading, median_seconds, row
+from benchmarks.clock import cpu_seconds, duration, heading, row
 
 
 def one_fold(kind: Any, base: pd.DataFrame) -> None:
@@ -23,10 +23,6 @@ def main() -> None:
     with threadpool_limits(1):
         for name, kind in exported.items():
             if hasattr(kind, "fit") and kind not in (comite.Selector, comite.Pruner):
-                row(
-                    name,
-                    *(
-                        duration(median_seconds(partial(one_fold, kind, bases.frame(base)), 0.1))
-                        for base in names
-                    ),
-                )
+                works = (partial(one_fold, kind, bases.frame(base)) for base in names)
+                one_fold(kind, bases.frame(names[0]))  # loads the kernels
+                row(name, *(duration(cpu_seconds(work)) for work in works))

@@ -1,7 +1,10 @@
 """comite's side of each comparison."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+from sklearn.base import clone
 
 import comite
 from benchmarks.clock import Work
@@ -9,27 +12,40 @@ from benchmarks.queries import K, answering, halves
 from comite.pruning.pruners import Evidence
 
 
-def train(path: str, kind: str, n_members: int = 36) -> Work:
+def _table(path: str) -> tuple[pd.DataFrame, np.ndarray, pd.DataFrame]:
+    """The training rows, their classes, and the test rows."""
     base = pd.read_parquet(f"{path}.parquet")
-    X, y = base.iloc[:, :-1], base.iloc[:, -1].cat.codes.to_numpy()
-    return lambda: getattr(comite, kind)(n_members, random_state=0).fit(X, y)
+    X, n = base.iloc[:, :-1].copy(), len(base) * 9 // 10
+    return X[:n], base.iloc[:n, -1].cat.codes.to_numpy(np.int32), X[n:]
+
+
+def _warm(model: Any, X: pd.DataFrame, y: np.ndarray) -> Any:
+    """Loads or compiles the kernels."""
+    clone(model).fit(X[:300], y[:300]).predict(X[:300])
+    return model
+
+
+def train(path: str, kind: str, n_members: int = 36) -> Work:
+    X, y, _ = _table(path)
+    model = _warm(getattr(comite, kind)(n_members, random_state=0), X, y)
+    return lambda: model.fit(X, y)
 
 
 def fold(path: str, kind: str) -> Work:
-    arrays = dict(np.load(f"{path}.npz"))
-    return lambda: (
-        getattr(comite, kind)(k=K, random_state=0).fit(arrays["scaled"], arrays["y"]).predict(arrays["test"])
-    )
+    X, y, test = _table(path)
+    model = _warm(getattr(comite, kind)(k=K, random_state=0), X, y)
+    return lambda: model.fit(X, y).predict(test)
 
 
 def predict(path: str, kind: str, n_rows: int) -> Work:
     training, validation, test = halves(path)
     model = getattr(comite, kind)(comite.Bagging(36, random_state=0).fit(*training), K).fit(*validation)
+    model.predict(test)
     return answering(model, test, n_rows)
 
 
 def search(path: str) -> Work:
-    base = pd.read_parquet(f"{path}.parquet")
-    X, y = base.iloc[:, :-1], base.iloc[:, -1].cat.codes.to_numpy(np.int32)
+    X, y, _ = _table(path)
     evidence = Evidence(comite.Bagging(200, random_state=0).fit(X, y).votes(X), y, y.max() + 1)
+    comite.EPR(size=31).choose(evidence)
     return lambda: comite.EPR(size=31).choose(evidence)

@@ -1,22 +1,16 @@
-"""Training 36 trees on one thread, against scikit-learn and WEKA."""
+"""Training 36 trees on the dissertation's bases, on one thread, against scikit-learn and WEKA."""
 
 import shutil
 import subprocess
 from pathlib import Path
-from statistics import geometric_mean
 
 from benchmarks import bases
-from benchmarks.clock import ROOT, Timing, heading, measure, ratio, row
+from benchmarks.clock import ROOT, duration, heading, measure_each, ratio, remembered, row
 
 WEKA = Path("/usr/share/java/weka.jar")
 
 
-def both(base: str, kind: str) -> list[Timing]:
-    path = bases.saved(base)
-    return [measure(module, "train", path, kind) for module in ("benchmarks.ours", "benchmarks.peers.scikit")]
-
-
-def weka(base: str) -> Timing:
+def weka(base: str) -> float:
     command: list[str | Path] = [
         "java",
         "-XX:+UseSerialGC",
@@ -25,26 +19,16 @@ def weka(base: str) -> Timing:
         ROOT / "benchmarks/peers/Bagged.java",
         bases.arff(base),
     ]
-    return Timing(*map(float, subprocess.check_output(command).split()))
+    return float(subprocess.check_output(command))
 
 
 def main() -> None:
     has_weka = WEKA.exists() and shutil.which("javac")
-    heading("36 bagged trees", "base", "comite", "scikit-learn", "ratio", "WEKA", "ratio")
-    for base in bases.THREE:
-        ours, scikit = both(base, "Bagging")
-        java = weka(base) if has_weka else None
-        against_weka = (java, ratio(java.seconds, ours.seconds)) if java else ("needs weka, a JDK", "")
-        row(base, ours, scikit, ratio(scikit.seconds, ours.seconds), *against_weka)
-
-    for title, kind, names in [
-        ("A random forest of 36 trees", "RandomForest", [*bases.THREE, "letter"]),
-        ("36 bagged trees on the 24 bases and letter", "Bagging", bases.WIDE),
-    ]:
-        heading(title, "base", "comite", "scikit-learn", "ratio")
-        ratios = []
-        for base in names:
-            ours, scikit = both(base, kind)
-            ratios.append(scikit.seconds / ours.seconds)
-            row(base, ours, scikit, ratio(ratios[-1], 1))
-        row("geometric mean", "", "", ratio(geometric_mean(ratios), 1))
+    heading("36 trees", "base", "Bagging", "against scikit-learn", "against WEKA", "AdaBoost")
+    paths = [bases.saved(base) for base in bases.THREE]
+    bagged = measure_each("benchmarks.ours", "train", [(path, "Bagging") for path in paths])
+    boosted = measure_each("benchmarks.ours", "train", [(path, "AdaBoost") for path in paths])
+    peers = remembered("benchmarks.peers.scikit", "train", [(path, "Bagging") for path in paths])
+    for base, ours, peer, boosting in zip(bases.THREE, bagged, peers, boosted, strict=True):
+        against_weka = ratio(weka(base), ours) if has_weka else "needs weka, a JDK"
+        row(base, duration(ours), ratio(peer, ours), against_weka, duration(boosting))

@@ -1,12 +1,10 @@
 import java.io.FileReader;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import weka.classifiers.meta.Bagging;
 import weka.classifiers.trees.J48;
 import weka.core.Instances;
 
-/** Prints the median seconds that WEKA takes to bag 36 J48 trees on an ARFF file, and its peak megabytes. */
+/** Prints the median seconds that WEKA takes to bag 36 J48 trees on an ARFF file. */
 public class Bagged {
     public static void main(String[] arguments) throws Exception {
         Instances rows = new Instances(new FileReader(arguments[0]));
@@ -21,7 +19,6 @@ public class Bagged {
             seconds[Math.max(run, 0)] = (System.nanoTime() - start) / 1e9;
         }
         Arrays.sort(seconds);
-        String status = Files.readString(Path.of("/proc/self/status"));
-        System.out.println(seconds[2] + " " + Long.parseLong(status.split("VmHWM:\\s*")[1].split(" ")[0]) / 1024);
+        System.out.println(seconds[2]);
     }
 }

@@ -1,7 +1,7 @@
 """scikit-learn's side of each comparison."""
 
 import numpy as np
-from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
+from sklearn.ensemble import BaggingClassifier, ExtraTreesClassifier, RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.clock import Work
@@ -17,4 +17,6 @@ def forest(seed: int = 0) -> RandomForestClassifier:
 
 def train(path: str, kind: str) -> Work:
     arrays = dict(np.load(f"{path}.npz"))
-    return lambda: (bagging() if kind == "Bagging" else forest()).fit(arrays["codes"], arrays["y"])
+    extra = ExtraTreesClassifier(36, criterion="entropy", random_state=0)
+    model = {"Bagging": bagging(), "RandomForest": forest(), "ExtraTrees": extra}[kind]
+    return lambda: model.fit(arrays["codes"], arrays["y"])
