@@ -1,193 +1,223 @@
-"""Any study reads sensibly and truthfully."""
+"""Each of a user's tables gets its own answer, in words that fit its metric, its split and its goal."""
 
 import json
 import re
-import subprocess
-import sys
-from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
+from scipy import stats
+from sklearn import metrics
 
-from comite.report import glossary
+from comite.experiment.answer import answer
+from comite.experiment.metrics import METRICS
+from comite.report import design, overall
+from comite.report.findings import Findings
+from comite.report.fitted import Fitted
+from comite.report.scope import Scope
 from comite.report.stage import main
-from comite.report.summary import results
-from comite.study.params import FAMILY_OF
-from tests.report.made_up import Study, Table, predictions, report, write_project
-from tests.report.reading import page_text, rows
+from comite.report.study_tables import contrasts_table, metric_table
+from comite.report.summary import brief
+from comite.study import project
+from tests.report.made_up import Study, Table, batch, report, results, write_model, write_project
+from tests.report.reading import in_git, page_text, rows
+
+pytestmark = [pytest.mark.usefixtures("unrendered"), pytest.mark.filterwarnings("error")]
 
 ONE = {"sales": Table()}
-SIX = {f"base-{n}": Table() for n in range(6)}
-ABSENT = {"census": "census is left out: `comite fetch census` gets it."}
-
-STUDIES = {
-    "a clear winner": (
-        Study(ONE, {"auto": 0.95, "bagging": 0.7, "adaboost": 0.6}),
-        "Auto is the most accurate, and its lead is real.",
-        "After allowing for 2 comparisons, the corrected t-test finds Auto better than every other method",
-        "Bagging, a plain baseline, is",
-        "the commonest class would get 50.00%",
-    ),
-    "a lucky winner": (
-        Study(ONE, {"auto": 0.8, "bagging": 0.81, "adaboost": 0.5}, noise=1),
-        "is the most accurate, but its lead could be chance.",
-        "better than AdaBoost, but cannot tell it from",
-    ),
-    "a baseline trails": (
-        Study(ONE, {"auto": 0.9, "ola": 0.8, "svm": 0.6}),
-        "best plain baseline, SVM",
-    ),
-    "a baseline wins": (Study(ONE, {"auto": 0.6, "bagging": 0.9}), "Bagging is a plain baseline"),
-    "one method": (Study(ONE, {"bagging": 1}), "Bagging gets 100.00% of the test rows right on sales."),
-    "no variance": (Study(ONE, {"auto": 1, "bagging": 1}), "Bagging and Auto tie for first place."),
-    "no variance, on many bases": (
-        Study(SIX, {"auto": 1, "bagging": 1, "svm": 1}),
-        "Bagging, SVM and Auto tie for first place.",
-        "Friedman's test finds no order",
-    ),
-    "all right against all wrong": (Study(ONE, {"auto": 1, "bagging": 0}), "its lead is real"),
-    "one repeat of two folds": (
-        Study(ONE, {"auto": 0.9, "bagging": 0.85}, repeats=1, folds=2, noise=1),
-        "1 base, 1 repeat of 2-fold",
-        "its lead could be chance",
-    ),
-    "many classes": (
-        Study({"letters": Table(classes=tuple("abcdefghijklmnopqrstuvwxyz"))}, {"auto": 0.9, "svm": 0.6}),
-        "26 classes",
-        "each class against the rest",
-    ),
-    "a ceiling": (Study(ONE, {"oracle": 1, "dynamic-cut": 0.99, "ola": 0.9, "lca": 0.5}), "OLA is the most"),
-    "only ceilings": (Study(ONE, {"oracle": 1}), "No method is ranked"),
-    "two bases": (
-        Study({"a": Table(), "b": Table()}, {"auto": 0.9, "svm": 0.5}),
-        "On a, Auto is",
-        "On b, Auto is",
-    ),
-    "many bases": (
-        Study(SIX, {"auto": 0.9, "svm": 0.8, "c45": 0.7}),
-        "Auto has the best mean rank, 1.00",
-        "Nemenyi's puts C4.5 behind the first",
-    ),
-    "selection helps": (
-        Study(ONE, {"auto": 0.9, "auto-no-selection": 0.7}),
-        "query adds",
-        "a real difference",
-    ),
-    "selection hurts": (Study(SIX, {"auto": 0.7, "auto-no-selection": 0.9}), "query takes", "hurts on 6"),
-    "selection is idle": (Study(ONE, {"auto": 0.9, "auto-no-selection": 0.9}), "query adds nothing"),
-}
+CLEAR = {"auto": 0.9, "bagging": 0.7}
+RARE = {"classes": ("good", "bad"), "pattern": (0,) * 9 + (1,)}
 
 
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("case", STUDIES)
-def test_the_answer_fits_the_study(tmp_path, case):
-    study, *sentences = STUDIES[case]
-    reports = report(tmp_path, {"mine": study})
-    text = page_text(reports)
-    for sentence in sentences:
-        assert sentence in text
-    assert "published" not in text
-    for file in reports.rglob("*.*"):
-        assert not re.search(r"\b(nan|inf|None)\b", file.read_text(encoding="utf-8")), file
-    for figure in reports.glob("figures/*.svg"):
-        ElementTree.parse(figure)
+def findings(tmp_path, table, skills=CLEAR, **study):
+    [study] = results(tmp_path, {"own": Study({"sales": table}, skills, **study)})
+    [base] = study.bases
+    return Findings(Scope.of(study, base), answer(base, study.ranked, study.alpha), Fitted())
 
 
-def test_a_gap_that_only_the_paired_test_finds_is_not_called_real(tmp_path):
-    reports = report(tmp_path, {"mine": Study(ONE, {"auto": 0.83, "bagging": 0.8}, repeats=10, noise=1)})
-    (duel,) = rows(reports, "mine/auto-against-others")
-    assert float(duel["Paired p"]) < 0.05 < float(duel["Corrected p"])
-    assert "its lead could be chance" in page_text(reports)
-
-
-def test_metrics_hold_each_accuracy(tmp_path):
-    study = Study(ONE, {"oracle": 0.9, "bagging": 0.8})
-    frames = {method: predictions(study, "sales", Table(), method) for method in study.skills}
-    expected = {method: 100 * (each["truth"] == each["predicted"]).mean() for method, each in frames.items()}
-    found = json.loads((report(tmp_path, {"mine": study}) / "metrics.json").read_text())
-    assert found == {"mine": {"sales": pytest.approx(expected)}}
-
-
-def test_a_users_study_comes_first_and_an_absent_base_gets_one_line(tmp_path):
-    studies = {
-        "pruning": Study({"iris": Table(), "census": Table()}, {"epr-cg": 0.8, "bagging": 0.7}),
-        "own": Study(ONE, {"auto": 0.9, "bagging": 0.7}),
+def test_two_tables_have_their_own_winners_and_no_mean(tmp_path):
+    bases = {
+        "sales": Table(classes=("z", "a", "m"), spec={"id": "code", "drop": ["zip"]}),
+        "loans": Table(**RARE, skills={"auto": 0.6, "bagging": 0.95}),
     }
-    reports = report(tmp_path, studies, ABSENT)
-    assert page_text(reports).startswith("own 1 base, 3 repeats of 5-fold cross-validation Auto is the most")
-    printed = results(tmp_path)
-    assert printed.startswith("## own")
-    assert "| Method | sales |" in printed
-    assert "EPR-CG is the most accurate" in printed
-    assert "![" not in printed
-    assert printed.index(ABSENT["census"]) > printed.index("## pruning")
-    assert (
-        printed.count(ABSENT["census"]) == (reports / "summary.md").read_text().count(ABSENT["census"]) == 1
-    )
+    reports = report(tmp_path, {"own": Study(bases, CLEAR)})
+    text, answers = page_text(reports), json.loads((reports / "answers.json").read_text())["own"]
+    assert "For sales, use Auto. For loans, use Bagging." in text
+    assert [(own["method"], own["metric"]) for own in answers.values()] == [
+        ("auto", "accuracy"),
+        ("bagging", "roc-auc"),
+    ]
+    assert f"expect its ROC AUC to be {answers['loans']['score']:.3f}" in brief(tmp_path)
+    assert "No method saw “code” or “zip”." in text
+    assert "on average over" not in text
+    assert "By each base's own metric" in text
+
+    tested = pd.read_parquet(tmp_path / project.predictions("baselines", "own", "loans"))
+    recall = metrics.recall_score(tested["truth"], tested["predicted"])
+    assert float(rows(reports, "own/classes-loans")[1]["Recall"]) == pytest.approx(100 * recall)
+    assert f"It finds {recall:.0%}".rstrip("%") in brief(tmp_path).replace(".0%", "%")
+    truth, positive, scores = tested["truth"], tested["p1"], rows(reports, "own/scores-loans")[0]
+    expected = {
+        "Balanced accuracy": 100 * metrics.balanced_accuracy_score(truth, tested["predicted"]),
+        "Brier score": metrics.brier_score_loss(truth, positive),
+        "KS": stats.ks_2samp(positive[truth == 1], positive[truth == 0]).statistic,
+    }
+    assert {name: float(scores[name]) for name in expected} == pytest.approx(expected, abs=2e-3)
+    for row in rows(reports, "own/thresholds-loans"):
+        flagged = positive >= float(row["Threshold"]) - 1e-6
+        assert float(row["Class found"]) == pytest.approx(100 * metrics.recall_score(truth, flagged))
+        assert float(row["Flags right"]) == pytest.approx(100 * metrics.precision_score(truth, flagged))
+    accuracies = json.loads((reports / "metrics.json").read_text())["own"]["loans"]
+    assert accuracies["bagging"] == pytest.approx(100 * (truth == tested["predicted"]).mean())
 
 
-def test_a_study_that_empties_leaves_nothing_behind(tmp_path):
-    reports = report(tmp_path, {"mine": Study(ONE, {"dynamic-cut": 0.8, "auto": 0.9, "svm": 0.8})})
-    assert (
-        (reports / "plots/margin/mine/sales.csv").read_text().startswith("size,with_margin,without_margin\n")
-    )
-    assert (reports / "plots/size/mine.csv").read_text().startswith("method,size,accuracy\nauto,")
-
-    report(tmp_path, {"mine": Study({"census": Table()}, {"auto": 0.9}), "own": Study({}, {})}, ABSENT)
-    left = {file.name for file in reports.rglob("*.*")}
-    assert left == {"index.html", "metrics.json", "summary.md", "none.csv"}
-    assert json.loads((reports / "metrics.json").read_text()) == {}
-    assert "No results yet" in page_text(reports)
-    assert ABSENT["census"] in results(tmp_path)
-
-
-def test_k_and_diversity_are_tallied(tmp_path):
-    reports = report(tmp_path, {"mine": Study(ONE, {"proposed": 0.9, "epr-cg": 0.8})})
-    assert rows(reports, "mine/chosen-k") == [
+def test_a_tie_shows_the_same_method_everywhere(tmp_path):
+    reports = report(tmp_path, {"own": Study(ONE, {"proposed": 0.9, "bagging": 0.9, "svm": 0.9})})
+    method = json.loads((reports / "answers.json").read_text())["own"]["sales"]["method"]
+    [title] = re.findall(r"For sales, use (\w+)", brief(tmp_path))
+    assert title.lower() == method == rows(reports, "own/scores-sales")[0]["Method"] != "proposed"
+    assert f"{title} on each class of sales" in page_text(reports)
+    assert rows(reports, "own/chosen-k-sales") == [
         {"Method": "proposed", "k = 5": "20", "k = 10": "0", "k = 15": "80"}
     ]
-    diversity = {row["Members of"]: row["Double fault"] for row in rows(reports, "mine/diversity")}
-    assert diversity == {"Bagged pool": "0.125", "epr-cg": "0.125"}
 
 
-def test_every_method_is_described():
-    assert [method for method in FAMILY_OF if not glossary.description(method)] == []
+@pytest.mark.parametrize("name", METRICS)
+def test_any_metric_ranks_a_study(tmp_path, name):
+    table = Table(spec={"costs": {"yes": 3}} if name == "cost" else {})
+    made_up = Study(
+        {"a": table, "b": table}, {"bagging": 0.7, "auto": 0.95}, {"folds": 4, "repeats": 1, "metric": name}
+    )
+    [study] = map(Scope.of, results(tmp_path, {"beyond": made_up}))
+    assert re.match(
+        r"Auto (is the most accurate|has the best .*), and its lead is real", overall.headline(study)
+    )
+    assert study.ranking.mean_ranks == {"auto": 1, "bagging": 2}
+    assert ("lower is better" in metric_table(study).caption) == (name in ("log-loss", "brier", "cost"))
+    auto, bagging = metric_table(study).rows
+    assert (auto[0].text, auto[1].best, bagging[1].marks) == ("Auto", True, "▾")
+    assert contrasts_table(study, "auto").rows[0][1].value == pytest.approx(
+        abs(auto[3].value - bagging[3].value)
+    )
 
 
-def test_another_process_in_another_folder_writes_the_same_bytes(tmp_path):
-    studies = {"dissertation": Study(SIX, {"proposed": 0.8, "dynamic-cut": 0.8, "epr-cg": 0.8, "svm": 0.7})}
-    first, second = report(tmp_path / "first", studies), tmp_path / "second/reports"
-    write_project(second.parent, studies, {})
-    code = "import pathlib, comite.report.stage as stage; stage.main(pathlib.Path())"
-    subprocess.run([sys.executable, "-c", code], cwd=second.parent, check=True)
+@pytest.mark.parametrize(
+    ("table", "plan", "words"),
+    [
+        (
+            {},
+            {"repeats": 3, "folds": 4},
+            "dealt into 4 folds, each tested after learning from the others, with 3",
+        ),
+        ({"roles": {"group": 4}, "about": {"group": "pid"}}, {}, "one “pid” stay together (50 groups)"),
+        ({"roles": {"group": 2}}, {}, "Copies of a row stay together"),
+        (
+            {"roles": {"time": 1}, "about": {"time": "row"}},
+            {"folds": 3},
+            "3 periods, each after learning from",
+        ),
+        ({"roles": {"time": 5}, "about": {"time": "day"}}, {}, "Splits follow “day”"),
+        ({"roles": {"time": 1}}, {"split": "hold-out", "test_size": 0.2}, "The last 20% of the rows"),
+        ({}, {"split": "hold-out", "repeats": 2, "validation_size": 0.25}, "set another 25% aside"),
+        ({"roles": {"fold": 50}}, {}, "the 4 folds that came with them"),
+    ],
+)
+def test_each_split_is_described(tmp_path, table, plan, words):
+    own = findings(tmp_path, Table(**table), plan=plan)
+    assert words in " ".join([design.split(own.base.protocol), *design.reasons(own.base.protocol)])
+    assert own.opening[0][0].text == "For sales, use Auto."
 
-    def contents(folder):
-        return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*.*")}
 
-    assert contents(first) == contents(second)
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        ({}, "its likeliest class"),
+        (RARE, "“bad” when that probability passes a threshold, which is set to give the classes equal"),
+        (RARE | {"spec": {"recall": 0.8}}, "to find 80% of that class"),
+        (RARE | {"spec": {"metric": "mcc"}}, "for the best MCC"),
+        (RARE | {"spec": {"costs": {"bad": 5}}}, "costs 5 for “bad”, and 1 otherwise"),
+        ({"classes": ("a", "b", "c"), "pattern": (0,) * 8 + (1, 2)}, "against that class's usual share"),
+    ],
+)
+def test_each_decision_is_described(tmp_path, table, words):
+    assert words in design.decision(findings(tmp_path, Table(**table)).base.protocol.goal)
 
 
-def test_ties_share_their_rank(tmp_path):
-    reports = report(tmp_path, {"mine": Study(SIX, {"auto": 0.9, "svm": 0.9, "c45": 0.7})})
-    *_, last, mean, best = rows(reports, "mine/ranks")
-    assert [(row["auto"], row["c45"]) for row in (last, mean, best)] == [
-        ("1.5", "3"),
-        ("1.5", "3"),
-        ("6", "0"),
-    ]
+def test_no_gain_over_the_floor_is_the_headline(tmp_path):
+    own = findings(tmp_path, Table(), {"auto": 0.5, "bagging": 0.5}, noise=1)
+    assert own.opening[0][0].text == "On sales, no method is shown to beat a guess."
+    assert "use" not in own.opening[-1][0].text
 
 
-def test_a_users_study_shows_each_class_and_the_columns_left_out(tmp_path):
-    bases = {"few": Table(classes=("z", "a", "m")), "many": Table(classes=tuple("abcdefghijklmnop"))}
-    study = Study(bases, {"auto": 0.8, "svm": 0.5})
-    write_project(tmp_path, {"own": study}, {})
-    params = tmp_path / "params.yaml"
-    params.write_text(params.read_text().replace("few.csv", "few.csv\n    id: code\n    drop: [zip]"))
+def test_the_worst_class_is_named_with_what_it_is_taken_for(tmp_path):
+    own = findings(tmp_path, Table(classes=("a", "b", "c")))
+    worst = own.recalls.argmin()
+    assert re.fullmatch(f"It goes wrong most on “{'abc'[worst]}”.* for “{'bca'[worst]}”.", own.worst.text)
+    assert findings(tmp_path, Table(), {"auto": 1}).worst.text == "It got every test row right."
+
+
+@pytest.mark.parametrize(
+    "study",
+    [
+        Study(ONE, {"bagging": 1}),
+        Study(ONE, {"auto": 0, "bagging": 0}),
+        Study({"a": Table(), "b": Table()}, {"oracle": 1}),
+        Study(ONE, {"oracle": 1, "dynamic-cut": 0.99, "ola": 0.9}),
+        Study({"tiny": Table(rows=4)}, CLEAR, {"repeats": 1, "folds": 2}),
+        Study({"letters": Table(rows=60, classes=tuple("abcdefghijklmnop"))}, CLEAR, {"split": "hold-out"}),
+        Study({"late": Table(pattern=(1,) * 20 + (0,) * 180, roles={"time": 1})}, CLEAR, {}),
+    ],
+    ids=[
+        "one method",
+        "all wrong",
+        "only ceilings",
+        "a ceiling",
+        "four rows",
+        "many classes",
+        "no class to find",
+    ],
+)
+def test_an_odd_study_reads_sensibly(tmp_path, study):
+    reports = report(tmp_path, {"own": study})
+    assert (reports / "index.html").read_text().count("<h1") == 1
+    assert "use Oracle" not in page_text(reports)
+    for file in reports.rglob("*.*"):
+        assert not re.search(r"\b(nan|inf|None|NaN)\b", file.read_text(encoding="utf-8")), file
+
+
+def test_one_column_is_said_first_and_a_fall_before_that(tmp_path):
+    write_project(tmp_path, {"own": Study({"other": Table(), "sales": Table(**RARE)}, CLEAR)})
+    importance = {
+        "importances": [
+            {"column": "paid", "drop": 0.3, "spread": 0.1},
+            {"column": "age", "drop": 0, "spread": 0},
+        ],
+        "one_column": {"column": "paid", "score": 0.89, "best": 0.9, "floor": 0.5, "without": 0.61},
+    }
+    write_model(tmp_path, "own", "sales", "bagging", importance)
+    main(tmp_path)
+    first = "On sales, “paid” alone does almost as well as the best method. Its accuracy is 89.0%"
+    assert f"each with its own answer {first}" in page_text(tmp_path / "reports")
+    for words in ("Without it, expect 61.0%", "What matters most: “paid”.", "The stored model is Bagging"):
+        assert words in brief(tmp_path)
+
+    drift = [{"column": "paid", "distance": 1.2, "drifted": True}]
+    batches = {
+        "ana-may": batch(score=0.6, fell=True, outside=True, flagged=True),
+        "ana-june": batch(drifted=["paid"], drift=drift, flagged=True, said=["Drift in paid."]),
+        "ana-july": batch(refused="Row 3 has 'ana@example.org'.", metric=None, said=["Refused."]),
+    }
+    places = {"risk": {"municipality": ["Anapu", "Anori"], "risk": [0.9, 0.8]}}
+    write_model(tmp_path, "own", "sales", "auto", importance, batches, places)
     main(tmp_path)
     reports = tmp_path / "reports"
-    answers = predictions(study, "few", bases["few"], "auto").query("truth == 0")["predicted"]
-    first = rows(reports, "own/classes-few")[0]
-    assert (first["True class"], first["Rows"], first["Answered m"]) == ("z", "67", "0")
-    assert float(first["Recall"]) == pytest.approx(100 * (answers == 0).mean())
-    assert float(first["Answered a"]) == pytest.approx((answers == 1).sum() / 3)
-    assert rows(reports, "own/classes-many")[0]["Most often taken for"] == "b"
-    assert "Columns of few that no method saw: code and zip." in page_text(reports)
+    assert brief(tmp_path).startswith(
+        "## sales\n\n**The model of sales does worse on new rows.** Its accuracy"
+    )
+    assert "own answer The model of sales does worse" in page_text(reports)
+    assert "Most at risk: Anapu and Anori" in brief(tmp_path)
+    assert [row["Finding"] for row in rows(reports, "own/batches-sales")] == [
+        "refused",
+        "drifted",
+        "score fell",
+    ]
+    assert not re.search(r"ana-|ana@|Anapu|“bad”|“good”", in_git(reports))

@@ -23,14 +23,14 @@ def answers_table(bases: Sequence[Findings]) -> Table:
         return [
             Cell(name, name, link=f"#base-{own.base.study}.{name}"),
             method_cell(own.scope, answer.method),
-            text(metric.title + units.remark(metric)),
             Cell(metric.scale * answer.score, units.score(answer.score, metric)),
+            text(metric.title + units.remark(metric)),
             text(own.interval),
             Cell(metric.scale * answer.floor, units.score(answer.floor, metric)),
             text("yes" if answer.beats_floor else "no"),
         ]
 
-    head = header("Table", "Best method", "Ranked by", "Expect", "Interval", "A guess", "Beats it")
+    head = header("Table", "Best method", "Expect", "Metric", "Interval", "Floor", "Beats it")
     return Table("answers", "One answer for each table", head, [*map(row, bases)])
 
 

@@ -92,7 +92,7 @@ def _of_base(own: Findings) -> Exhibits:
         "errors": [model.confusion(own), model.reliability(own, stakes), model.thresholds(own, stakes)],
         "importance": [*model.importance(own)],
         "batches": [*model.batches(own)],
-        "methods": [*trends.sweeps(scope)],
+        "trends": [*trends.sweeps(scope)],
     }
     return Exhibits(tables, figures)
 

@@ -56,7 +56,7 @@ def left_out(base: BaseResult) -> str:
 
 def ranked_by(base: BaseResult) -> str:
     goal, metric, counts = base.protocol.goal, base.metric, base.validation["classes"]
-    text = f"Methods are ranked by {metric.title}{remark(metric)}. {metric.description}"
+    text = f"Methods are ranked by {metric.title}{remark(metric)}: {metric.description}"
     if goal.is_rare:
         largest = rounded_share(max(counts.values()) / sum(counts.values()))
         text += f" One class has {largest} of the rows, so accuracy can be high while another is never found."

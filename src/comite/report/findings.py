@@ -64,8 +64,11 @@ class Findings:
             headline = f"On {name}, {quoted(one['column'])} alone does almost as well as the best method."
             found.append((line(headline), line(evidence)))
         if not answer.beats_floor:
-            evidence = f"The tests do not show that the attributes help, so do not rely on {self.title}."
-            found.append((line(f"On {name}, no method really beats a guess."), line(evidence)))
+            evidence = (
+                "Any gain from the attributes is small enough to be chance, so do not rely on a model yet. "
+                "More rows, or other attributes, may change that."
+            )
+            found.append((line(f"On {name}, no method is shown to beat a guess."), line(evidence)))
         return found
 
     @property
@@ -73,7 +76,7 @@ class Findings:
         """The alarms, and then the recommendation."""
         advice = f"For {self.base.name}, use {self.title}."
         if not self.answer.beats_floor:
-            advice = f"The best of them is {self.title}."
+            advice = f"The best method tested is {self.title}."
         return [*self.alarms, (line(advice), line(self.expectation))]
 
     @property

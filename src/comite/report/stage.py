@@ -5,13 +5,13 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from comite.papers.claims import judge_claims
 from comite.papers.margins import SIDES, mean_curves
 from comite.report.chapters import Chapter, chapter
 from comite.report.figures.canvas import styled
-from comite.report.figures.trends import size_points
 from comite.report.latex import as_latex
 from comite.report.pages import PAGE, SUMMARY, render
 from comite.report.paper_tables import claims_table
@@ -111,15 +111,16 @@ def _plots(studies: list[Scope]) -> Files:
         scopes |= {f"{study.name}/{base.name}": Scope.of(study, base) for base in study.bases}
     size = {
         name: [
-            (m, members, sum(b.accuracy(m) for b in own.bases) / len(own.bases), score)
-            for m, members, score in size_points(own)
+            (m, own.size(m), np.mean([b.accuracy(m) for b in own.bases]))
+            for m in own.order
+            if m in own.ranked
         ]
         for name, own in scopes.items()
         if own.ranked
     }
     for folder, columns, plots in (
         ("margin", ["size", *SIDES], margin),
-        ("size", ["method", "size", "accuracy", "score"], size),
+        ("size", ["method", "size", "accuracy"], size),
     ):
         for name, points in (plots or {"none": []}).items():  # DVC complains of a folder with no file
             content = pd.DataFrame(points, columns=columns).round(4).to_csv(index=False, lineterminator="\n")

@@ -23,7 +23,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from comite.report.table import one_line
 
 WIDTH = 280  # one column of a paper, or a phone's screen
-SIZE, LEADING = 8.5, 10  # of the text, and of its lines
+SIZE, LEADING = 9, 10.5  # of the text, and of its lines
 
 # By the page's names for them, which it gives other values in dark mode.
 COLOURS = {

@@ -22,16 +22,16 @@ def key(canvas: Canvas, names: Sequence[str], top: float) -> None:
     for number, name in enumerate(names):
         y, own = top + _KEY_ROW * number, style(number)
         canvas.line([LEFT, LEFT + 16], [y, y], own.pop("color"), 1.5, **own)
-        canvas.write(LEFT + 21, y, wrapped(name, 44, 1))
+        canvas.write(LEFT + 21, y, wrapped(name, 40, 1))
 
 
 def grid(above: str, below: str, names: Sequence[str] = (), height: float = 140) -> tuple[Canvas, Axes]:
     """`above` says what the upright axis is, and `below` the other."""
     top = 20 + _KEY_ROW * len(names)
     canvas = Canvas(top + height + 34)
-    canvas.write(4, top - 11, wrapped(above, 56, 1), colour=SOFT)
-    canvas.write((LEFT + RIGHT) / 2, top + height + 25, wrapped(below, 50, 1), "center", SOFT)
-    key(canvas, names, 9 if names else 0)
+    canvas.write(4, 9, wrapped(above, 50, 1), colour=SOFT)
+    canvas.write((LEFT + RIGHT) / 2, top + height + 25, wrapped(below, 44, 1), "center", SOFT)
+    key(canvas, names, 9 + _KEY_ROW)
     axes = canvas.axes(LEFT, top, RIGHT, top + height)
     axes.grid(axis="y")
     return canvas, axes

@@ -26,7 +26,7 @@ def confusion(own: Findings) -> Drawing:
     shown = np.sort(np.argsort(-errors, kind="stable")[:MOST_CLASSES])
     shares = (matrix / matrix.sum(axis=1, keepdims=True).clip(1e-9))[np.ix_(shown, shown)]
     n, names = len(shown), [classes[position] for position in shown]
-    room = 34 // n  # characters under a column
+    room = 30 // n  # characters under a column
     is_numbered = max(map(len, names)) > 2 * room or (n > 4 and max(map(len, names)) > room)
     rows = [
         wrapped(f"{i + 1}. {name}" if is_numbered else name, 14, 1 + (n < 9)) for i, name in enumerate(names)
@@ -59,7 +59,7 @@ def reliability(own: Findings, stakes: Stakes) -> Drawing:
     said, seen = (100 * shares for shares in calibration(stakes))
     event = "its likeliest class" if stakes.label is None else quoted(stakes.label)
     canvas, axes = curves.grid(
-        "How often it was so, in per cent", f"Probability given to {event}", height=150
+        "How often it was so, in per cent", f"Probability given to {event}, in per cent", height=150
     )
     most = min(1.1 * max(said.max(), seen.max(), 1), 100)
     axes.plot([0, most], [0, most], "--", color=SOFT, linewidth=0.7)

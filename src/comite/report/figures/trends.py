@@ -57,9 +57,9 @@ def _sweep(study: Scope, name: str, methods: list[Method]) -> Drawing:
         _logarithmic(axes)
     if is_scale and _are_spread(axes, values[along]):
         axes.set_xticks(values[along])
-    caption = "As tested" + ", as a mean over the bases" * (len(study.bases) > 1)
+    caption = "Each point's score in the tests" + ", as a mean over the bases" * (len(study.bases) > 1)
     caption += ". Small differences along the curve can be chance."
-    return Drawing(f"sweep-{name}{study.suffix}", f"The sweep {name}", caption, canvas)
+    return Drawing(f"sweep-{name}{study.suffix}", f"The sweep of {name}", caption, canvas)
 
 
 def _are_numbers(values: list[Any]) -> bool:
@@ -78,14 +78,11 @@ def _logarithmic(axes: Axes) -> None:
     axes.xaxis.set_minor_locator(NullLocator())
 
 
-def size_points(study: Scope) -> list[tuple[str, float, float]]:
-    """Each ranked method's mean size and mean score, the best first."""
-    ranked = study.order[: len(study.ranked)]
-    return [(method, study.size(method), study.metric.scale * study.means[method]) for method in ranked]
-
-
 def sizes(study: Scope) -> Iterator[Drawing]:
-    points = [point for point in size_points(study) if point[1] > 0 and isfinite(point[2])]
+    points = [
+        (m, study.size(m), study.metric.scale * study.means[m]) for m in study.order if m in study.ranked
+    ]
+    points = [point for point in points if point[1] > 0 and isfinite(point[2])]
     if len({size for _, size, _ in points}) < 2:
         return
     points.sort(key=lambda point: -point[2])

@@ -1,17 +1,13 @@
 """Each statistic against an independent reference."""
 
 import numpy as np
-import pandas as pd
 import pytest
 import scikit_posthocs
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
-from sklearn import metrics
 
 from comite.experiment import statistics
-from comite.report.scores import score
-from tests.report.made_up import Study, Table, predictions
 
 seeds = st.integers(0, 2**32 - 1)
 
@@ -34,7 +30,7 @@ def test_the_corrected_test_inflates_the_variance_by_the_test_share(seed, repeat
     first, second = accuracies(seed, 2, repeats * folds)
     n, n_test, n_train = repeats * folds, 600 / folds, 600 - 600 / folds
     t = stats.ttest_rel(first, second).statistic / np.sqrt(1 + n * n_test / n_train)
-    ours = statistics.corrected_test(first, second, folds, 600)
+    ours = statistics.corrected_test(first, second, n_test / n_train)
     assert ours.p == pytest.approx(2 * stats.t.sf(abs(t), n - 1), abs=1e-7)
 
 
@@ -46,14 +42,14 @@ def test_pooling_two_bases_is_welchs_test(seed):
 
 
 def test_identical_methods_do_not_differ():
-    same = statistics.corrected_test(np.full(10, 100.0), np.full(10, 100.0), 10, 200)
+    same = statistics.corrected_test(np.full(10, 100.0), np.full(10, 100.0), 1 / 9, 5)
     for difference in (same, statistics.pooled([same, same])):
         assert (difference.p, difference.sign(0.05), difference.margin(0.05)) == (1, 0, 0)
 
 
 def test_a_constant_gap_is_real_only_with_enough_behind_it():
-    one_row_twice = statistics.corrected_test(np.full(2, 100.0), np.full(2, 90.0), 2, 20)
-    half_the_rows = statistics.corrected_test(np.full(10, 100.0), np.full(10, 50.0), 10, 200)
+    one_row_twice = statistics.corrected_test(np.full(2, 100.0), np.full(2, 90.0), 1, 10)
+    half_the_rows = statistics.corrected_test(np.full(10, 100.0), np.full(10, 50.0), 1 / 9, 5)
     assert (one_row_twice.sign(0.05), half_the_rows.sign(0.05)) == (0, 1)
 
 
@@ -95,37 +91,3 @@ def test_cliques_join_exactly_the_close_pairs(ranks, distance):
     for i, j in zip(*np.triu_indices(len(ranks), 1), strict=True):
         assert any(first <= i and j <= last for first, last in runs) == (ranks[j] - ranks[i] <= distance)
     assert len({last for _, last in runs}) == len(runs)
-
-
-@pytest.mark.parametrize("n_classes", [2, 3, 12])
-def test_scores_are_scikit_learns(n_classes):
-    table = Table(rows=101, classes=tuple(map(str, range(n_classes))))
-    rows = predictions(Study({}, {"bagging": 0.7}), "base", table, "bagging")
-    rows = rows[(rows["truth"] > 0) | (rows["row"] < 40)].sample(frac=1, random_state=0)  # uneven, shuffled
-
-    def reference(repeat):
-        truth, shares = repeat["truth"], repeat[[f"p{c}" for c in range(n_classes)]].to_numpy()
-        found = {
-            "accuracy": 100 * metrics.accuracy_score(truth, repeat["predicted"]),
-            "balanced accuracy": 100 * metrics.balanced_accuracy_score(truth, repeat["predicted"]),
-            "Brier": metrics.brier_score_loss(truth, shares, scale_by_half=False),
-            "members": repeat["size"].mean(),
-        }
-        if n_classes > 2:
-            auc = metrics.roc_auc_score(truth, shares, multi_class="ovr")
-            return found | {"ROC AUC": auc, "KS": np.nan, "Gini": np.nan}
-        positive = shares[:, 1]
-        return found | {
-            "ROC AUC": metrics.roc_auc_score(truth, positive),
-            "KS": stats.ks_2samp(positive[truth == 1], positive[truth == 0]).statistic,
-            "Gini": stats.somersd(truth, positive).statistic,
-        }
-
-    expected = pd.DataFrame([reference(repeat) for _, repeat in rows.groupby("repeat")])
-    ours = score(rows)
-    assert {"accuracy": ours.accuracy, **ours.others} == pytest.approx(
-        dict(expected.mean()), 1e-5, nan_ok=True
-    )
-    assert ours.deviation == pytest.approx(expected["accuracy"].std())
-    hits = (rows["truth"] == rows["predicted"]).groupby([rows["repeat"], rows["fold"]])
-    assert ours.by_fold == pytest.approx(100 * hits.mean().to_numpy())
