@@ -202,7 +202,7 @@ def test_one_column_is_said_first_and_a_fall_before_that(tmp_path):
 
     drift = [{"column": "paid", "distance": 1.2, "drifted": True}]
     batches = {
-        "ana-may": batch(score=0.6, fell=True, outside=True, flagged=True),
+        "ana-may": batch(score=0.6, fell=True, outside=True, flagged=True, said=["It fell."]),
         "ana-june": batch(drifted=["paid"], drift=drift, flagged=True, said=["Drift in paid."]),
         "ana-july": batch(refused="Row 3 has 'ana@example.org'.", metric=None, said=["Refused."]),
     }
@@ -211,7 +211,7 @@ def test_one_column_is_said_first_and_a_fall_before_that(tmp_path):
     main(tmp_path)
     reports = tmp_path / "reports"
     assert brief(tmp_path).startswith(
-        "## sales\n\n**The model of sales does worse on new rows.** Its accuracy"
+        "## sales\n\n**The model of sales does worse on new rows.** Batch “ana-may”: It fell."
     )
     assert "own answer The model of sales does worse" in page_text(reports)
     assert "Most at risk: Anapu and Anori" in brief(tmp_path)

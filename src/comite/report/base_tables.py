@@ -102,7 +102,7 @@ def batches_tables(own: Findings) -> Iterator[Table]:
             metric_cell(batch["score"], metric),
             metric_cell(batch["expected"], metric),
             text(" to ".join(units.figure(end, metric) for end in batch["interval"] or ())),
-            text(some(drifted, 8) if drifted else ""),
+            text(some(drifted, 6) if drifted else ""),
         ]
 
     if batches := own.fitted.batches:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from math import isnan
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,12 +45,7 @@ class Findings:
         """What must be known before the recommendation: each as a headline, and its evidence."""
         found, name, answer = [], self.base.name, self.answer
         if (fall := self.fitted.fall) is not None:
-            batch = self.fitted.batches[fall]
-            metric = METRICS[batch["metric"]]
-            evidence = (
-                f"Its {metric.title} on {quoted(fall)} is {score(batch['score'], metric)}, "
-                f"where {score(batch['expected'], metric)} was expected."
-            )
+            evidence = f"Batch {quoted(fall)}: {self.fitted.batches[fall]['said'][0]}"
             found.append((Line(f"The model of {name} does worse on new rows.", ""), Line(evidence, "")))
         if one := self.fitted.importance.get("one_column"):
             metric = METRICS[self.fitted.importance["metric"]]
@@ -172,15 +167,33 @@ class Findings:
         return f"What matters most: {some(clear)}." if clear else "No single attribute clearly matters."
 
     @property
-    def news(self) -> list[Line]:
-        """Of the last few batches that need a look, the latest first."""
-        batches = self.fitted.batches
-        odd = [name for name in reversed(batches) if batches[name]["flagged"] or batches[name]["refused"]]
-        told = [f"Batch {quoted(name)}: {' '.join(batches[name]['said'])}" for name in odd[:3]]
-        if batches:
-            flagged = f"{len(odd):,} flagged or refused" if odd else "none flagged"
-            told.append(f"{counted(len(batches), 'batch')} so far, {flagged}.")
-        return [Line(text, "") for text in told]
+    def batches_to_see(self) -> dict[str, dict[str, Any]]:
+        """Those that were flagged or refused, the latest first."""
+        return {
+            name: own
+            for name, own in reversed(self.fitted.batches.items())
+            if own["flagged"] or own["refused"]
+        }
+
+    @property
+    def news(self) -> list[str]:
+        """A sentence for each of the last few batches that need a look, and a count."""
+        odd, told = self.batches_to_see, []
+        for name, batch in [*odd.items()][:3]:
+            drift = f"Drift in {some(batch['drifted'])}." if batch["drifted"] else ""
+            fall = batch["said"][0] if batch["fell"] and name != self.fitted.fall else ""
+            other = "" if batch["fell"] else batch["said"][0]
+            if said := batch["refused"] or f"{fall} {drift}".strip() or other:
+                told.append(f"Batch {quoted(name)}{' was refused' * bool(batch['refused'])}: {said}")
+        if not odd and self.fitted.batches:
+            name, batch = [*self.fitted.batches.items()][-1]
+            told.append(f"Batch {quoted(name)}: {' '.join(batch['said'])}")
+        return [*told, self.tally] if len(self.fitted.batches) > 1 else told
+
+    @property
+    def tally(self) -> str:
+        odd = f"{len(self.batches_to_see):,} flagged or refused" if self.batches_to_see else "none flagged"
+        return f"{counted(len(self.fitted.batches), 'batch')} so far, {odd}."
 
     @property
     def places(self) -> Line:
@@ -194,8 +207,8 @@ class Findings:
     def lines(self) -> list[Line]:
         """What follows the opening, in the terminal and in summary.md."""
         protocol = self.base.protocol
-        tested = " ".join([f"Tested by {protocol.describe()}.", design.left_out(self.base)]).strip()
+        tested = " ".join([f"The test: {protocol.describe()}.", design.left_out(self.base)]).strip()
         described = f"{self.title}: {self.scope.methods[self.answer.method].description} {self.rivals}"
         errors = self.found if self.found.text else self.worst
         found = [line(described), line(self.pinned), errors, line(self.matters), line(tested), self.places]
-        return [each for each in (*found, *self.news) if each.text]
+        return [each for each in found if each.text] + [Line(text, "") for text in self.news]
