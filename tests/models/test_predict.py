@@ -1,6 +1,7 @@
 """`comite predict` on a small project that has been run."""
 
 import json
+import shutil
 from contextlib import chdir
 
 import numpy as np
@@ -12,26 +13,15 @@ from comite import Bagging
 from comite.cli import app
 from comite.errors import ComiteError
 from comite.study.hashes import file_hash
-from tests.pipeline.projects import make_project
+from comite.study.predicting import parts, plans
 
 NEW = "name,x,y,colour\nAna,2.5,2.0,red\nJoão,-2.5,-2.0,blue\nRui,0.1,,green\n"
 
 
-@pytest.fixture(scope="module")
-def ran(tmp_path_factory):
-    project = make_project(tmp_path_factory.mktemp("predict") / "project", bases=("one",))
-    project.set("folds.tiny.repeats", 1)
-    project.set("evaluate.selectors.tiny", {"methods": ["oracle"]})
-    project.set("evaluate.baselines.tiny", {"methods": ["bagging", "c45", "logistic"]})
-    project.stages()
-    return project
-
-
 @pytest.fixture
-def project(ran, tmp_path):
-    copy = ran.copy(tmp_path / "project")
-    (copy / "new.csv").write_text(NEW, encoding="utf-8")
-    return copy
+def project(study):
+    (study / "new.csv").write_text(NEW, encoding="utf-8")
+    return study
 
 
 def predict(project, *options, file="new.csv"):
@@ -131,6 +121,7 @@ def test_text_stays_text_in_a_spreadsheet(project):
         ("x,y,colour\n" + "5000,1,red\n" * 6, [], "No value of column 'x'"),
         ("x,y,colour\n" + "1,1,vermelho\n" * 6, [], "No value of column 'colour'"),
         ("x,y,colour\n", [], "rows"),
+        ("x,y,colour\n1,1,red\n2,2,blue\n3", [], "ends in the middle of a row"),
         (NEW, ["--explain", "4"], "no row 4"),
         (NEW, ["--method", "oracle"], "no method 'oracle' that can predict"),
         (NEW, ["--method", "baging"], "did you mean 'bagging'"),
@@ -169,7 +160,11 @@ def test_predictions_that_were_edited_are_kept(project):
         lambda project: (project.add_base("one", seed=1), project.stages("ingest", "validate")),
     ],
 )
-def test_results_that_are_out_of_date_are_refused(project, change):
+@pytest.mark.parametrize("is_stored", [True, False])
+def test_results_that_are_out_of_date_are_refused(project, change, is_stored):
+    if is_stored:
+        project.set("fit.one.method", "bagging")
+        project.stages("fit")
     change(project)
     with pytest.raises(ComiteError, match="`comite run`"):
         predict(project, "--method", "bagging")
@@ -181,6 +176,68 @@ def test_the_base_is_inferred_only_if_there_is_one_of_the_users(project):
         predict(project)
     project.set("folds.own", {"bases": ["one"], "repeats": 1, "folds": 2, "seed": 1, "enabled": False})
     project.set("evaluate.baselines.own", {"methods": ["adaboost"]})
-    assert "adaboost (not evaluated in the study own) on all 45 rows of one" in predict(
+    assert "adaboost (not evaluated in the study own) on all 200 rows of one" in predict(
         project, "--method", "adaboost"
     )
+
+
+def test_the_model_alone_gives_the_same_predictions_without_fitting(project, monkeypatch):
+    predict(project)
+    expected = answers(project)
+    for folder in ("data", "reports"):
+        shutil.rmtree(project / folder)
+    monkeypatch.delattr(plans.Plan, "fit")
+    predict(project, "--explain", "1")
+    pd.testing.assert_frame_equal(answers(project), expected)
+
+
+def test_a_pin_that_has_not_been_run_is_refused(project):
+    project.set("fit.one.method", "c45")
+    with pytest.raises(ComiteError, match="`comite run`"):
+        predict(project)
+
+
+def test_labels_in_the_file_are_scored(project):
+    (project / "new.csv").write_text(
+        "x,y,colour,Level\n3,3,red,High\n-3,-3,red,high\n1,1,red,\n2,2,red,odd\n"
+    )
+    printed = predict(project)
+    assert "accuracy is 50.0% on 2 labelled rows" in printed
+    assert "leaves out 1 row" in printed
+
+
+def test_reasons_become_columns(project):
+    predict(project, "--reasons")
+    first = answers(project).iloc[0]
+    assert {first["reason 1"][:10], first["reason 2"][:10]} == {"x = 2.5 (+", "y = 2 (+0."}
+
+
+def test_each_row_is_answered_and_long_keys_stay_exact(project):
+    keys = [2**62 + 1, 2**62 + 2, 2**62 + 3]
+    rows = pd.DataFrame({"key": keys, "x": [1, None, 2], "y": [1, None, 2], "colour": ["red", None, "Total"]})
+    rows.to_parquet(project / "typed.parquet")
+    rows.to_csv(project / "text.csv", index=False)
+    for file in ("typed.parquet", "text.csv"):
+        predict(project, file=file)
+        assert answers(project, file.partition(".")[0])["key"].tolist() == keys
+
+
+@pytest.mark.parametrize("form", ["csv", "titled", "parquet"])
+def test_a_file_read_in_parts_gives_what_it_would_whole(project, monkeypatch, form):
+    rows = pd.read_csv(project / "data/raw/one.csv")
+    rows.insert(0, "note", [f'said "{n}",\nthen left' if n % 3 else "é" for n in range(len(rows))])
+    if form == "parquet":
+        rows.to_parquet(project / "new.csv")
+    else:
+        title = "Patients of May\n\n" * (form == "titled")
+        (project / "new.csv").write_text(title + rows.to_csv(index=False), encoding="utf-8")
+    predict(project)
+    whole, result = answers(project), lineage(project)["result"]
+    monkeypatch.setattr(parts, "PART_BYTES", 1500)
+    monkeypatch.setattr(parts, "PART_CELLS", 300)
+    read = []
+    monkeypatch.setattr(parts, "read_like", lambda *given, own=parts.read_like: read.append(1) or own(*given))
+    predict(project)
+    assert len(read) > 3 or form == "titled"
+    pd.testing.assert_frame_equal(answers(project), whole)
+    assert lineage(project)["result"] == result

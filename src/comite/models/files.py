@@ -5,10 +5,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from numba.core.errors import NumbaError
 from sklearn.utils.validation import check_is_fitted
 
 from comite.errors import ComiteError
 from comite.models.storage import container, foreign, reading, soundness
+
+_FOREIGN = ("skops", "pipeline", "users-subclass", "users-function")
 
 
 def save_model(estimator: Any, path: str | PathLike[str]) -> None:
@@ -46,8 +49,10 @@ def load_model(path: str | PathLike[str], trusted: Collection[str] = ()) -> Any:
         model = reading.rebuild(document["objects"], arrays, trusted)
         soundness.require(hasattr(model, "predict"), "it holds no classifier")
         soundness.check(model)
+        if not any(own["kind"] in _FOREIGN for own in document["objects"]):  # which may refuse a made-up row
+            soundness.try_out(model)
     except ComiteError:
         raise
-    except container.DAMAGE as error:
+    except (*container.DAMAGE, NumbaError) as error:
         raise container.damaged(Path(path), error) from None
     return model

@@ -58,6 +58,10 @@ class Index:
 
     def nearest(self, queries: Floats, k: int, apart: Relations | None = None) -> tuple[Ints, Floats]:
         """Queries by `k`: the nearest rows and their squared distances. If there are fewer, all are used."""
+        if queries.shape[1:] != self.widths.shape:  # the kernels check no bounds
+            raise ValueError(
+                f"The queries have the shape {queries.shape}, but rows have {len(self.widths)} features."
+            )
         apart, found, squares = start_search(len(self), len(queries), k, apart)
         space = self.points, self.widths, self.stretch, self.manhattan, apart.rows
         embedded = _embed(queries, self.centre, self.widths)

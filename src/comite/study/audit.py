@@ -19,6 +19,7 @@ from comite.study.figures import figure_faults
 from comite.study.graph import Stage, read_stages
 from comite.study.hashes import Hasher, file_hash
 from comite.study.params import Params, load_params
+from comite.study.predicting.auditing import model_faults
 from comite.study.records import Record, causes, list_jobs, read_records
 from comite.study.refits import refit_faults
 
@@ -44,6 +45,7 @@ def audit(root: Path, refit: bool = False) -> Audit:
             verdicts = [] if faults else list(figure_faults(params))
             if refit and not faults and not any(verdicts):
                 faults += refit_faults(params)
+                faults += model_faults(params)
     except DvcException as error:
         raise ComiteError(f"DVC cannot read the project: {error}") from None
     return Audit(faults + [fault for fault in verdicts if fault], rehash.cache_info().currsize, len(verdicts))

@@ -33,7 +33,7 @@ def refit_faults(params: Params) -> Iterator[str]:
         for method in methods:
             stored = read_parquet(project.predictions(method.family, study, base))
             stored = stored[stored["method"] == method.name]
-            if fault := _difference(Predictions.of(stored), Predictions.of(_refit(study, base, method))):
+            if fault := difference(Predictions.of(stored), Predictions.of(_refit(study, base, method))):
                 yield f"evaluate@{method.family}: {study}/{base}/{method.name}, fitted again, {fault}"
         print(f"Fitted the methods of {study}/{base} again.", flush=True)
 
@@ -47,7 +47,7 @@ def _refit(study: str, base: str, method: Method) -> pd.DataFrame:
     )
 
 
-def _difference(stored: Predictions, fresh: Predictions) -> str | None:
+def difference(stored: Predictions, fresh: Predictions) -> str | None:
     shifts = np.abs(stored.probabilities - fresh.probabilities).max(axis=1)
     if shifts.mean() > MEAN_SHIFT or shifts.max() > LARGEST_SHIFT:
         return f"moves probabilities by {shifts.mean():.3f} on average, and by up to {shifts.max():.3f}"

@@ -38,6 +38,8 @@ def dump(value: Any) -> tuple[str, list[bytes], list[str]]:
     numbers: dict[str, dict[Any, int]] = {"__id__": {}, "file": {}}
 
     def renumbered(node: dict[str, Any]) -> dict[str, Any]:
+        if node.get("__loader__") == "JsonNode":  # whether equal strings are one object is mere chance
+            del node["__id__"]
         for key, seen in numbers.items() if "__loader__" in node else ():
             if key in node:
                 number = seen.setdefault(node[key], len(seen) + 1)

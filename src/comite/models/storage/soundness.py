@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from comite.core.arrays import Ints
 from comite.core.base import Classifier, Committee
@@ -54,6 +55,21 @@ def check(model: Any) -> None:
             visit(inner, context if name == "view" else own)  # a view turns the outer rows into the inner
 
     visit(model, Context(np.zeros(0, np.int64), 0))
+
+
+def try_out(model: Any) -> None:
+    """Ask about one made-up row, so that any other fault shows on loading and not in some later call."""
+    if kinds.kind_of(type(model)) == "model":
+        row = model.columns(
+            model.profile.usual_rows(1, np.random.default_rng(0)).set_axis(model.columns.names, axis=1)
+        )
+        model.classes[model.rule(model.probabilities(row))[0]]
+    elif isinstance(model, Classifier):
+        schema = model.schema_
+        firsts = {position: known[0] for position, known in schema.categories.items() if len(known)}
+        cells = [firsts.get(position, np.nan if n else 0.0) for position, n in enumerate(schema.n_categories)]
+        row = np.array([cells]) if schema.names is None else pd.DataFrame([cells], columns=schema.names)
+        require(model.predict_proba(row).shape == (1, len(model.classes_)), "it answers with other classes")
 
 
 def _parts(part: Any, kind: str | None) -> Iterable[tuple[Any, Any]]:
@@ -130,6 +146,11 @@ def _rotated_tree(member: Any, context: Context) -> Context:
     return Context(np.zeros(member.rotation.groups.size, np.int64), context.n_classes)
 
 
+def _averaged_trees(member: Any, context: Context) -> Context:
+    """They take bins, whose number they check themselves."""
+    return Context(np.zeros(max(member.trees.nodes["feature"].max(), 0) + 1, np.int64), context.n_classes)
+
+
 def _five_neighbours(model: Any, context: Context) -> None:
     require(has(model.y_, "i4", (len(model.index_),), 0, len(model.classes_)), "a neighbour has no class")
 
@@ -143,5 +164,6 @@ RULES: dict[str | None, Callable[[Any, Context], Context | None]] = {
     "rows": _rows,
     "group": _group,
     "rotated-tree": _rotated_tree,
+    "averaged-trees": _averaged_trees,
     "five-neighbours": _five_neighbours,
 }

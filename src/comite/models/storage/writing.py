@@ -136,4 +136,4 @@ def _state(value: Any) -> dict[str, Any]:
         return value._asdict()  # type: ignore[attr-defined]
     if kinds.is_record(type(value)):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value) if field.init}
-    return dict(vars(value))
+    return dict(sorted(vars(value).items()))

@@ -13,7 +13,7 @@ from comite.study.hashes import file_hash
 from comite.study.params import Params
 from comite.study.predicting.choice import modelled, wish
 from comite.study.predicting.inbox import Batch, is_unfinished
-from comite.study.predicting.output import lineage_path
+from comite.study.predicting.lineage import lineage_path
 from comite.study.predicting.scoring import Scoring
 from comite.study.predicting.stored import open_model, read_card
 from comite.tables.suite import load_suite

@@ -18,7 +18,8 @@ from comite.study.lineage import trace
 from comite.study.params import Params, load_params
 from comite.study.predicting.choice import choose_base, choose_study, wish
 from comite.study.predicting.explanation import explain_row
-from comite.study.predicting.output import check_output, lineage_path
+from comite.study.predicting.lineage import lineage_path
+from comite.study.predicting.output import check_output
 from comite.study.predicting.plans import Plan
 from comite.study.predicting.scoring import Scoring
 from comite.study.predicting.stored import check_current, open_model, read_card

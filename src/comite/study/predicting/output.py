@@ -11,14 +11,11 @@ from comite.core.arrays import Floats, Ints
 from comite.errors import ComiteError
 from comite.study.artifacts import replacing
 from comite.study.hashes import file_hash
+from comite.study.predicting.lineage import lineage_path
 from comite.study.spreadsheets import FORMULA
 
 # A lone sign and a signed number, such as the labels + and -1, are no formulas.
 _HARMLESS = r"[+-][0-9.,]*"
-
-
-def lineage_path(output: Path) -> Path:
-    return output.with_suffix(".lineage.json")
 
 
 def check_output(output: Path, source: Path) -> None:

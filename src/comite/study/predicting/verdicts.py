@@ -60,7 +60,9 @@ def figure(metric: str, value: float) -> str:
 
 def _about_score(verdict: dict[str, Any]) -> list[str]:
     metric, n_other = verdict["metric"], verdict["other_classes"]
-    other = [f"The score leaves out {n_other:,} rows of a class that the base does not have."] * bool(n_other)
+    other = [
+        f"The score leaves out {n_other:,} row{'s' * (n_other > 1)} of a class that the base does not have."
+    ] * bool(n_other)
     title, rows = (
         METRICS[metric].title,
         f"{verdict['labelled']:,} labelled row{'s' * (verdict['labelled'] > 1)}",

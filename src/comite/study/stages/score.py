@@ -83,7 +83,7 @@ def _summarise(batches: list[Batch], _results: Sequence) -> Outputs:
 
 def _entry(batch: Batch) -> dict[str, Any]:
     from comite.study.predicting.batches import earlier_results
-    from comite.study.predicting.output import lineage_path
+    from comite.study.predicting.lineage import lineage_path
     from comite.study.predicting.verdicts import REFUSED, judged
 
     output = project.scored(batch.base, batch.name)
