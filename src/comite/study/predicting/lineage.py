@@ -67,10 +67,10 @@ def _of_model(root: Path, name: Path) -> dict[str, Any]:
 
 
 def _output_of(root: Path, batch: Path) -> Path:
+    wanted = {"file": batch.as_posix(), "md5": file_hash(root / batch)}
     for job, record in read_records(root, "score").items():
-        if record["params"].get("batch", {}).get("file") == batch.as_posix():
-            if record["params"]["batch"]["md5"] == file_hash(root / batch):
-                return project.scored(*job.split("/", 1))
+        if record["params"].get("batch") == wanted:
+            return project.scored(*job.split("/", 1))
     raise ComiteError(f"{batch} has not been scored as it is now. Run `comite run`.")
 
 

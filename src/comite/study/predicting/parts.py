@@ -60,7 +60,7 @@ def _read(path: Path, columns: Columns, reading: Reading, progress: float, befor
 def _is_cut(path: Path, frame: pd.DataFrame) -> bool:
     with path.open("rb") as file:
         file.seek(max(path.stat().st_size - 2, 0))
-        return not set(file.read()) & set(b"\r\n") and bool(pd.isna(frame.iloc[-1, -1]))
+        return not file.read().rstrip(b"\0").endswith((b"\r", b"\n")) and bool(pd.isna(frame.iloc[-1, -1]))
 
 
 def _text_pieces(path: Path, piece: Path) -> Iterator[tuple[int, float]]:

@@ -37,7 +37,7 @@ def judged(findings: dict[str, Any], card: dict[str, Any] | None) -> dict[str, A
 
 
 def _about_labels(findings: dict[str, Any], card: dict[str, Any]) -> str | None:
-    """After drift, rows may be ranked as well as ever while their labels go wrong, which an AUC cannot show."""
+    """After drift, rows may be ranked as well as ever while their labels go wrong. An AUC hides that."""
     now, study = findings["accuracy"], card["labels"]
     if not study or findings["labelled"] < _FEWEST or findings["metric"] == "accuracy":
         return None
