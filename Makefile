@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode
 PINNED := $(INSTALL) --python $(BIN)/python --constraints constraints.txt
 
-.PHONY: run test test-slow lint bench install pins
+.PHONY: run test test-slow lint fuzz bench install pins
 
 run: .venv/.run
 	$(BIN)/comite run
@@ -23,6 +23,14 @@ lint: .venv/.test
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Atheris, on each of our parsers for FUZZ_SECONDS. Stops at the first input that gives a traceback or hangs.
+FUZZ_SECONDS ?= 90
+fuzz: .venv/.run
+	$(PINNED) atheris
+	for target in cells tables numbers arff sheets exports formulas; do \
+		$(BIN)/python fuzz/parsers.py $$target -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=.venv/ || exit 1; \
+	done
 
 # `make bench PARTS="pipeline scale"` runs other parts; docs/speed.md lists them.
 bench: .venv/.run .venv-deslib/.ready

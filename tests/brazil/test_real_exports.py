@@ -16,6 +16,7 @@ from comite.papers.brazil.recipe import EXPORTS, Recipe, load_recipe
 from comite.tables.expectations import validate
 from comite.tables.table import read_table
 from tests.brazil.made_up import read, values
+from tests.tables.writers import rows_of
 
 FOLDER = os.environ.get("COMITE_BRAZIL_EXPORTS")
 pytestmark = pytest.mark.skipif(
@@ -175,3 +176,35 @@ def test_life_expectancy_is_refused_with_its_heading_changed(root):
     sources = {recipe.rows: recipe.sources[recipe.rows], "changed": source("changed.csv", "atlas", "x")}
     with pytest.raises(ComiteError, match=r"rank correlation 0\.95"):
         build(Recipe(rows=recipe.rows, label=recipe.label, sources=sources), root)
+
+
+def test_a_page_that_was_cut_short_is_refused():
+    for heading in ("Rede geral de esgoto ou pluvial", "Vala", "Total"):
+        with pytest.raises(ComiteError, match="incomplete"):
+            read(sample("tabnet_sanitarias_2010_cut_short.csv"), "tabnet", heading)
+
+
+def test_three_regions_give_no_zeros_to_the_other_two(root, capsys):
+    beds = source("tabnet_cnes_leitos_three_regions.csv", "tabnet", "2017/Jan", absent="zero")
+    base, _ = with_sources(root, ["atlas-2003"], beds=beds)
+    assert base["extra"].isna().tolist() == (base.index // 100_000).isin([3, 4]).tolist()
+    assert "extra is missing in all of ES, MG, PR, RJ, RS, SC, SP (2,825 of" in capsys.readouterr().out
+
+
+def test_ibges_list_of_municipalities_gives_the_state(root):
+    base, _ = with_sources(root, ["atlas-2003"], dtb=source("ibge_dtb_municipios.xls", "table", "Nome_UF"))
+    assert (base["extra"].count(), len(base["extra"].cat.categories)) == (5507, 27)
+
+
+@pytest.mark.parametrize(
+    ("file", "layout", "heading", "options"),
+    [
+        ("tabnet_instalacoes_sanitarias_2000.csv", "tabnet", "Vala", {}),
+        ("tabnet_sim_obitos_infantis_pb_2011.csv", "tabnet", "0 a 6 dias", {}),
+        ("sidra_tabela200_idade_2010.csv", "sidra", "100 anos ou mais", {}),
+        ("sidra_tabela608_rj_2010.xlsx", "sidra", "2010 / Urbana", RESIDENTS),
+    ],
+)
+def test_read_table_agrees_with_a_recipe(file, layout, heading, options):
+    export = read(sample(file), layout, heading, **options)
+    assert rows_of(read_table(sample(file), **options)[heading]) == rows_of(export.values["c0"])

@@ -31,6 +31,11 @@ def find_table(
     if header is None:
         line = header_line(sample)
         header = 0 if line is None else int(sample.rows[line])
+        if line is not None and sample.typical(line).any():
+            notes.append(
+                f"Row {header} is the header, though partly like data. "
+                "If it is data, give the option header: 0"
+            )
     above = (
         grid.index[grid.index < header] if header or reading.all_rows else sample.rows[margins.titles(sample)]
     )
@@ -86,7 +91,7 @@ def _without_margins(
         skip(margins.repeats(header, body), "the header again")
     skip(margins.comments(sample, body, wary), "comments")
     if header is not None:
-        skip(sample.rows[margins.second_header(sample, lines())], "a second header")
+        skip(sample.rows[margins.second_header(sample, lines(), wary)], "a second header")
         skip(sample.rows[margins.top_notes(sample, lines())], "notes below the header")
     skip(sample.rows[margins.footer(sample, body, lines(), wary, notes)], "totals or notes")
     return body

@@ -15,7 +15,7 @@ __all__ = ["find_column", "fold", "read_columns"]
 
 _SAMPLE = 1000
 LONG = 1e15  # from here on, a float may lose a whole number's last digits
-_CODE = r"0[0-9]+|[-+]?[1-9][0-9]{15,}"
+_CODE = r"0[0-9]+|[-+]?[1-9][0-9]{15,}(?:\.0+)?"
 _LIST = r"[0-9]+(?:, ?[0-9]+)*"
 
 
@@ -48,7 +48,7 @@ def read_columns(text: pd.DataFrame, separator: str | None, context: Context) ->
 
 def _proven_mark(cells: pd.Series) -> Mark | None:
     """The mark of the cells that are numbers under only one of the two."""
-    for part in (cells.head(_SAMPLE), cells.iloc[_SAMPLE:]):
+    for part in filter(len, (cells.head(_SAMPLE), cells.iloc[_SAMPLE:])):
         marked = part[part.str.contains(".", regex=False) | part.str.contains(",", regex=False)]
         point, comma = (is_number(marked, mark).sum() for mark in MARKS)
         if point != comma and 2 * max(point, comma) > len(marked):
@@ -66,9 +66,22 @@ def _comma_lists(text: pd.DataFrame, marks: dict[str, Mark | None], separator: s
     plain = [name for name in commas if known[name].str.fullmatch(_LIST).all()]
     if points and (separator == "," or points >= len(commas)):
         return plain
-    # Where commas also separate the cells, it is enough that 1,1 and 1,10 would become one.
-    paired = {name: known[name][known[name].str.contains(",")] for name in plain if separator == ","}
-    return [name for name, cells in paired.items() if not to_numbers(cells, ",").dropna().is_unique]
+    # Decimal commas are rare where commas also separate the cells, so there the pairs may decide.
+    return (
+        plain
+        if separator == "," and plain == commas and all(_are_choices(known[name]) for name in plain)
+        else []
+    )
+
+
+def _are_choices(distinct: pd.Series) -> bool:
+    """Whether 1,1 and 1,10 would become one, or each pair ascends and reuses the same few items."""
+    pairs = distinct[distinct.str.contains(",")]
+    items = [[item.strip().zfill(2) for item in cell.split(",")] for cell in distinct.head(_SAMPLE)]
+    firsts, later = {first for first, *_ in items}, {item for _, *rest in items for item in rest}
+    ascending = all(cell == sorted(set(cell)) for cell in items) and len(firsts | later) <= 20
+    collide = len(firsts | later) <= 20 and not to_numbers(pairs, ",").dropna().is_unique
+    return collide or (ascending and bool(firsts & (later - {"05"})))
 
 
 def _note_lists(cells: pd.Series, context: Context) -> None:
@@ -111,9 +124,24 @@ def _read_numbers(cells: pd.Series, mark: Mark, context: Context) -> pd.Series |
         )
     if plain is None:
         _check_units(cells[numbers.notna()], numbers.dropna(), context)
+    _note_twins(cells.head(_SAMPLE), numbers.head(_SAMPLE), context)
     for word in others.unique():
         context.gaps[word, True].append(str(cells.name))
     return numbers
+
+
+def _note_twins(cells: pd.Series, numbers: pd.Series, context: Context) -> None:
+    """Among few values, 1.1 and 1.10 may be two codes."""
+    if cells.nunique() > 30:
+        return
+    marked = cells[numbers.notna() & cells.str.contains("[.,]")].drop_duplicates()
+    values = numbers[marked.index]
+    if values.duplicated().any():
+        first, second, *_ = marked[values == values[values.duplicated()].iloc[0]]
+        context.notes.append(
+            f"In column {cells.name!r}, read {first!r} and {second!r} as one number. "
+            "If they are codes, give the option nominal."
+        )
 
 
 def _are_words(cells: pd.Series, numbers: pd.Series, words: pd.Series, context: Context) -> bool:

@@ -9,8 +9,10 @@ from comite.tables.cells import sample_rows
 SEPARATORS = "\t;|,"
 Rows = dict[int, list[str]]  # by line
 
+_OPENING = 2**20  # characters
 _HINT = re.compile(r'"?sep=([^"\n])"?[\t;,]*(?=\n)', re.IGNORECASE)  # Excel's own first line
 _NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
+_DECIMAL_COMMA = re.compile(r"[-−(R$€ ]*[0-9]+([. ][0-9]{3})*,[0-9]+([eE][-+]?[0-9]+)?[ %€)]*")
 _BARE_WORD = re.compile(r"(?<![0-9])\b(?!(?:NA|NaN|Inf|TRUE|FALSE)\b)[^\W\d]")
 
 
@@ -22,19 +24,19 @@ def find_separator(text: str) -> tuple[str, str]:
     aligned = {separator: _aligned_lines(rows) for separator, rows in samples.items()}
     best = max(len(aligned[separator]) for separator in SEPARATORS)
     plausible = [separator for separator in SEPARATORS if len(aligned[separator]) >= 0.6 * best]
-    if len(aligned[" "]) > 0.8 * len(samples[" "]):
-        first = samples[" "][min(aligned[" "])]
-        # Under a lone heading, "New York" is one value.
-        if len(aligned[" "]) > 4 * best and (min(samples[" "]) in aligned[" "] or _has_numbers(samples[" "])):
-            return text, " "
-        if not any(set(cell) & set(SEPARATORS) for cell in first) and _heads_numbers(
-            samples[" "], aligned[" "]
-        ):
-            return text, " "
+    if len(aligned[" "]) > 0.8 * max(len(samples[" "]) - 1, 0) and _split_at_spaces(
+        text, samples[" "], aligned[" "], best
+    ):
+        return text, " "
     # Where values hold a second separator, as 0|1 or 1,5 does, the header above them holds only the true one.
     start = min(set.intersection(*(aligned[separator] for separator in plausible)), default=0)
     header = max((line for separator in plausible for line in samples[separator] if line < start), default=0)
-    return text, min(plausible, key=lambda mark: (header not in aligned[mark], _unsplit_cells(samples[mark])))
+
+    def faults(separator: str) -> tuple[bool, int, int]:
+        rows = samples[separator]
+        return header not in aligned[separator], _unsplit_cells(rows), -sum(map(len, rows.values()))
+
+    return text, min(plausible, key=faults)
 
 
 def _try_sample(text: str, separator: str) -> Rows:
@@ -52,28 +54,38 @@ def _aligned_lines(rows: Rows) -> set[int]:
     return {line for line, row in rows.items() if len(row) == width}
 
 
-def _has_numbers(rows: Rows) -> bool:
-    return 2 * sum(any(map(_NUMBER.fullmatch, row)) for row in rows.values()) > len(rows)
-
-
-def _heads_numbers(rows: Rows, aligned: set[int]) -> bool:
-    """Whether the rows below the first are cleanly split, with a number in each."""
-    below = [rows[line] for line in sorted(aligned)[1:]]
-    return bool(below) and all(
-        any(map(_NUMBER.fullmatch, row)) and not any(re.search(r'[\t"]|^[;|,]|[;|,]$', cell) for cell in row)
-        for row in below
-    )
+def _split_at_spaces(text: str, rows: Rows, aligned: set[int], rival: int) -> bool:
+    """Spaces are common within values, so even rows are not enough. `rival` lines suit another separator."""
+    first, *below = (rows[line] for line in sorted(aligned))
+    numbered = [any(map(_NUMBER.fullmatch, row)) for row in below]
+    if len(aligned) > 4 * rival:  # but under a lone heading, "New York" is one value
+        return min(rows) in aligned or 2 * sum(numbered) > len(below) or quotes_words(text)
+    if quotes_words(text) and not set(SEPARATORS) & set(_outside_quotes(text)):
+        return True
+    cut_badly = any(re.search(r'[\t"]|^[;|,]|[;|,]$', cell) for row in below for cell in row)
+    return bool(below) and all(numbered) and not cut_badly and not set(SEPARATORS) & set("".join(first))
 
 
 def _unsplit_cells(rows: Rows) -> int:
-    """Cells that still hold a separator or a quotation mark. A comma between digits may be a decimal mark."""
-    return sum(bool(re.search(r'[\t;|"]|(?<!\d),|,(?!\d)', cell)) for row in rows.values() for cell in row)
+    """Cells that still hold a separator or a quotation mark, but for a number with a decimal comma."""
+    cells = (cell.strip() for row in rows.values() for cell in row)
+    return sum(bool(re.search(r'[\t;|",]', cell)) and not _DECIMAL_COMMA.fullmatch(cell) for cell in cells)
+
+
+def with_doubled_quotes(text: str) -> str:
+    """R's write.table escapes a quotation mark with a backslash, where other programs double it."""
+    if '\\"' in text and not quotes_words(text) and quotes_words(doubled := text.replace('\\"', '""')):
+        return doubled
+    return text
 
 
 def quotes_words(text: str) -> bool:
     """Whether every word stands in quotation marks, so that whatever stands outside them is no word."""
-    outside = text[: 2**20].rpartition("\n")[0].split('"')[::2]
-    return len(outside) > 1 and not _BARE_WORD.search(" ".join(outside))
+    return '"' in text[:_OPENING] and not _BARE_WORD.search(_outside_quotes(text))
+
+
+def _outside_quotes(text: str) -> str:
+    return " ".join(text[:_OPENING].rpartition("\n")[0].split('"')[::2])
 
 
 def without_bare_na(text: str, separator: str) -> str:

@@ -45,7 +45,7 @@ def _votes(sample: Sample, line: int) -> np.ndarray:
     votes[~sample.known[line] & (sample.text[line] != "")] = -0.5
     # A ticked box repeats its column's name, and is the only word there.
     recurring = word & (alike > 0) & (alike < count)
-    votes[recurring] = -min(1, 2 / max(recurring.sum(), 1)) if over_numbers.any() else -1
+    votes[recurring] = -min(1, 2 / max(recurring.sum(), 1)) if over_numbers.any() else -2
     number = ~np.isnan(sample.numbers[line])
     if number.any():
         votes[number] = _number_votes(
@@ -68,29 +68,28 @@ def _lacks_digits(sample: Sample, line: int, below: np.ndarray) -> np.ndarray:
 
 def _number_votes(row: np.ndarray, below: np.ndarray, beside_names: bool) -> np.ndarray:
     """Numbers name columns as years, or as a series that no other row forms: 1, 2, 3 or wavelengths."""
-    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):  # of columns with no number
+    with warnings.catch_warnings(action="ignore"):  # of infinities, and of columns with no number
         padded = np.vstack([below, np.full(len(row), np.nan)])
-        low, middle, high = np.nanmin(padded, axis=0), np.nanmedian(padded, axis=0), np.nanmax(padded, axis=0)
+        low, middle, high = np.nanquantile(padded, [0, 0.5, 1], axis=0)
         count = (~np.isnan(below)).sum(axis=0)
         outside = ~((low <= row) & (row <= high))
         far = (count >= 3) & ((row < 2 * low - high) | (row > 2 * high - low))
-        unlike = far | ((count >= 3) & (row % 1 == 0) & ((below % 1 > 0).sum(axis=0) > 0.7 * count))
-        unlike |= (count == 0) & (len(below) > 0)
-        steps, steps_below = np.diff(row), np.diff(below, axis=1)
-        ordered = bool(_ordered(steps)) and len(row) > 1
-        even = ordered and bool(_even(steps)) and 2 * _even(steps_below).sum() < max(len(below), 1)
-        counting = ordered and bool((abs(steps) == 1).all())
+        only_whole = (count >= 3) & (row % 1 == 0) & ((below % 1 > 0).sum(axis=0) > 0.7 * count)
+        unlike = far | only_whole | ((count == 0) & (len(below) > 0))
         years = _is_year(row) & (row % 1 == 0) & ~_is_year(middle)
-        long_run = ordered and len(row) >= 6 and 2 * _ordered(steps_below).sum() < len(below)
-    if ordered and (
-        (years.all() and (counting or outside.all())) or (even and len(row) > 2 and _is_year(row).all())
-    ):
+
+        steps, steps_below = np.diff(row), np.diff(below, axis=1)
+        ordered = len(row) > 1 and _ordered(steps)
+        counting = ordered and (abs(steps) == 1).all()
+        even = len(row) > 2 and _even(steps) and 2 * _even(steps_below).sum() < max(len(below), 1)
+        long_run = len(row) > 5 and ordered and 2 * _ordered(steps_below).sum() < len(below)
+    distinct_years = years.all() and len(set(row)) == len(row) > 1
+    if (distinct_years and (counting or outside.all())) or (even and _is_year(row).all()):
         return np.full(len(row), 2.0)
-    if even and len(row) >= 5:
-        return np.ones(len(row))
-    if long_run or (even and len(row) >= 3) or (counting and (beside_names or row[0] == 0)):
-        return unlike.astype(float)
-    if ordered and len(row) >= 3 and far.all():
+    if even or long_run or (counting and (beside_names or row[0] == 0)):
+        # Chance gives three even steps now and then, and hardly ever more.
+        return np.maximum(unlike, 0 if not even or len(row) == 3 else 0.25 if len(row) == 4 else 1)
+    if ordered and len(row) > 2 and far.all():
         return np.zeros(len(row))
     return np.where(years & far & (len(row) <= 2), 1.0, -1.0 if beside_names else -2.0)
 

@@ -20,13 +20,20 @@ _CAPTION = re.compile(r".*:|(sources?|fontes?|notes?|notas?) ?:.*", re.IGNORECAS
 _COLUMNS = 20  # as many as are added up to test a total
 
 
-def second_header(sample: Sample, lines: list[int]) -> list[int]:
+def second_header(sample: Sample, lines: list[int], wary: bool) -> list[int]:
     """Units, or a rule of dashes: a first row in which nothing is like data."""
     if len(lines) < 2 or sample.typical(first := lines[0]).any():
         return []
     cells = sample.text[first]
     marks = [cell for cell in cells if cell]
-    ruled = all(re.fullmatch(r"[-=]+", cell) for cell in marks) and max(map(len, marks)) > 2
+    # Single dashes may be missing values, unless they stand over just the numbers and nowhere else.
+    no_units = (
+        not wary
+        and len(marks) == sample.numeric.sum()
+        and ((cells == "-") == sample.numeric).all()
+        and (sample.text == "-").sum() == len(marks)
+    )
+    ruled = no_units or (all(re.fullmatch(r"[-=]+", cell) for cell in marks) and max(map(len, marks)) > 2)
     bracketed = sample.numeric.any() and all(re.fullmatch(r"[(\[]\D.*[)\]]", cell) for cell in marks)
     over_numbers = cells[sample.words[first] & sample.numeric & ~sample.recurs[first]]
     # "pending" in every column, or "<5", is a row of data with something wrong in it.
@@ -134,13 +141,17 @@ def _is_note(sample: Sample, line: int, apart: bool, wary: bool) -> bool:
     short = sample.reached[line] < np.quantile(sample.reached, 0.25, method="higher")
     narrow = 2 * sample.filled[line] <= np.median(sample.filled)
     misplaced = bool((sample.words[line] & sample.numeric).any())
+    if short and sample.filled[line] == 1 and re.fullmatch(r"\W{3,}", cell):  # a rule, or a code fence
+        return True
     if _CAPTION.fullmatch(cell):
         return bool(short or narrow or misplaced)
     longest = max(map(len, sample.text[sample.filled > sample.filled[line], position]), default=len(cell))
-    prose = " " in cell and (short or sample.numeric[position] or len(cell) > 1.5 * longest)
-    if wary:
-        return bool((narrow or short) and (prose or (apart and " " in cell)))
-    return bool(((narrow or short) and (prose or apart or misplaced)) or (apart and misplaced))
+    sentence = cell.count(" ") > 2 and (short or apart or len(cell) > 2 * longest)
+    remark = " " in cell and (sample.numeric[position] or (short and cell.startswith(("(", "[", "*"))))
+    if (narrow or short) and (sentence or remark):
+        return True
+    unlike = (narrow or short) and (apart or misplaced or (short and " " in cell))
+    return bool(not wary and (unlike or (apart and misplaced)))
 
 
 def _is_no_row(sample: Sample, line: int, apart: bool) -> bool:

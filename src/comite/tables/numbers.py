@@ -7,6 +7,7 @@ import re
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from comite.tables.reading import Mark
 
@@ -29,7 +30,9 @@ def _pattern(decimal: Mark) -> str:
 
 def is_number(text: pd.Series, decimal: Mark) -> pd.Series:
     """Takes thousands marks in their proper places, currency signs, (5) for -5, and 5% for 0.05."""
-    return text.str.fullmatch(_pattern(decimal))
+    # pandas would parse the long pattern anew for every column, which takes longer than matching it.
+    found = pc.match_substring_regex(pa.array(text, pa.large_string()), f"^{_pattern(decimal)}$")
+    return pd.Series(np.array(found.fill_null(False), bool), text.index)
 
 
 def plain_numbers(cells: pd.Series, decimal: Mark) -> pd.Series | None:

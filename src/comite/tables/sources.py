@@ -80,6 +80,7 @@ def _from_workbook(
 def _from_text(
     text: str, allowance: limits.Allowance, reading: Reading, wary: bool, notes: list[str]
 ) -> Found:
+    text = dialects.with_doubled_quotes(text)
     text, separator = (text, reading.separator) if reading.separator else dialects.find_separator(text)
     opening = list(cells.sample_rows(text, separator).values())
     if reading.header is None and (layout := recognise(opening, separator == ",")):

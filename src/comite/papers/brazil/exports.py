@@ -55,7 +55,8 @@ def read_export(path: Path, source: Source) -> Export:
     values, totals = _checked_values(table, cells, kinds, places, source)
 
     uncovered = uncovered_rows(table, source.layout, places)
-    values.loc[uncovered, values.select_dtypes(float).columns] = float("nan")
+    for name in values.select_dtypes(float):
+        values.loc[uncovered, name] = float("nan")
     set_aside = set(uncovered)
     listed = {place.state for row, place in places.items() if row not in set_aside}
     complete = listed & _complete_states(table, source, places, totals)

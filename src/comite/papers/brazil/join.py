@@ -47,7 +47,8 @@ def join(
     doubtful = states.isin({record.place.state for record in unmatched})
     doubtful |= any(reason == Kind.UNREADABLE for *_, reason in export.dropped)  # or of any state
     zeroed = absent & covered & ~doubtful & zero
-    frame.loc[zeroed, frame.select_dtypes(float).columns] = 0.0
+    for name in frame.select_dtypes(float):
+        frame.loc[zeroed, name] = 0.0
 
     uncovered = [key for key, row in matched.items() if row in export.uncovered]
     outside = [
