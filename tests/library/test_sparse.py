@@ -47,7 +47,7 @@ def test_a_member_that_takes_no_sparse_matrix_gets_an_array():
     assert comite.KNORAU([GaussianNB()], random_state=0).fit(sparse.csr_array(X), y).score(X, y) > 0.45
 
 
-@pytest.mark.parametrize("pool", [comite.Bagging(4, MultinomialNB())], ids=repr)
+@pytest.mark.parametrize("pool", [comite.Bagging(4), comite.Bagging(4, MultinomialNB())], ids=repr)
 def test_a_wide_matrix_takes_far_less_memory_than_its_cells(pool):
     y = np.arange(1000) % 2
     X = sparse.hstack([y[:, None], sparse.random_array((1000, 100_000), density=1e-4, rng=0)], "csr")
