@@ -18,7 +18,7 @@ def one_fold(kind: Any, base: pd.DataFrame) -> None:
 
 def main() -> None:
     names = bases.DISSERTATION
-    exported = {name: getattr(comite, name) for name in comite.__all__}
+    exported = {name: getattr(comite, name) for name in vars(comite)["__all__"]}
     heading("One fold of each estimator, with its defaults", "estimator", *names)
     with threadpool_limits(1):
         for name, kind in exported.items():

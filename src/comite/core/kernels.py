@@ -71,7 +71,8 @@ def inline(function: Function) -> Function:
 
 
 def _compile(function: Callable[..., Any], **options: Any) -> Any:
-    return numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    options |= {"error_model": "numpy", "no_cfunc_wrapper": True}
+    return numba.njit(**options)(function)
 
 
 @cache

@@ -53,7 +53,7 @@ class TreeBuilder(NamedTuple):
 
 
 @inline
-def add_node(tree: TreeBuilder, branch: Index, start: Index, stop: Index, whole: bool) -> Index:
+def add_node(tree: TreeBuilder, branch: Index | int, start: Index, stop: Index, whole: bool) -> Index:
     index = tree.used[NODES]
     tree.used[NODES] += ONE
     node = tree.nodes[index]
@@ -87,7 +87,7 @@ def count_children(tree: TreeBuilder, node: np.record) -> None:
     largest, most = first, ZERO
     for child in range(first, first + node.n_children):
         size = nodes[child].stop - nodes[child].start
-        largest, most = (child, size) if size > most else (largest, most)
+        largest, most = (np.uint64(child), size) if size > most else (largest, most)
     for child in range(first, first + node.n_children):
         if child != largest:
             _sum_classes(tree, nodes[child])

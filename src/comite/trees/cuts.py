@@ -125,7 +125,7 @@ def _list_two(tally: Tally, span: Span, cuts: Array) -> Index:
     n_cuts, left, ones = ZERO, 0, 0
     for i in range(span.start, span.stop - ONE):
         word, weight, cut = words[i], weight_at(tally, span, i), cuts[n_cuts]
-        left, ones = left + weight, ones + (weight & -np.int64(class_of(word) == second))
+        left, ones = left + weight, ones + (weight & -int(np.int64(class_of(word) == second)))
         cut.left, cut.ones, cut.last = left, ones, i
         n_cuts += np.uint64(not same_rank(word, words[i + ONE]))
     return n_cuts
@@ -145,7 +145,7 @@ def _score_two(
         return _score_each(cuts, first, stop, totals, floor, slack, scale), first
     best, opened = floor, last
     for k in range(first, last + stride, stride):
-        cut = cuts[min(k, last)]
+        cut = cuts[min(np.uint64(k), last)]
         cut.first_term = _parted(cut.left - cut.ones, totals.weight - totals.ones, scale)
         cut.second_term = _parted(cut.ones, totals.ones, scale)
         cut.score = cut.first_term + cut.second_term - _parted(cut.left, totals.weight, scale)
@@ -157,7 +157,10 @@ def _score_two(
         one = low.first_term + high.second_term - _parted(low.left + more, totals.weight, scale)
         other = high.first_term + low.second_term - _parted(high.left - more, totals.weight, scale)
         if max(max(low.score, high.score), max(one, other)) >= best - 2 * slack:
-            best, opened = _score_each(cuts, k + ONE, end, totals, best, slack, scale), min(opened, k)
+            best, opened = (
+                _score_each(cuts, k + ONE, end, totals, best, slack, scale),
+                min(opened, np.uint64(k)),
+            )
         elif opened < k:
             for between in range(k + ONE, end):
                 cuts[between].score = NO_SPLIT

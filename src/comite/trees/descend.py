@@ -1,5 +1,7 @@
 """Send rows down trained trees."""
 
+from typing import Any
+
 import numpy as np
 
 from comite.core.arrays import Array, Floats, Ints
@@ -12,7 +14,7 @@ _BLOCK = 256
 
 
 @inline
-def branch_for(nodes: Array, node: np.record, branch: float) -> int:
+def branch_for(nodes: Array, node: np.record, branch: Any) -> int:
     """The child on a branch, or -1 if no training row took it."""
     low, high = np.int64(node.first), np.int64(node.first + node.n_children - 1)
     while low < high:
@@ -31,7 +33,7 @@ def _child_for(nodes: Array, node: np.record, value: float, nominal: bool) -> in
         return np.int64(node.first) + (value > node.threshold)
     branch = np.int64(value)
     child = np.uint64(node.first) + min(np.uint64(branch), np.uint64(node.n_children - 1))
-    return np.int64(child) if nodes[child].branch == branch else branch_for(nodes, node, branch)
+    return int(np.int64(child)) if nodes[child].branch == branch else branch_for(nodes, node, branch)
 
 
 @helper

@@ -20,21 +20,20 @@ def divide(tree: TreeBuilder, ranks: Array, feature: np.record, node: np.record)
     """Give children to a node whose `cut` is set."""
     size = node.stop - node.start
     extent = look_up(ranks, feature, tree.rows, node.start, size, tree.blank, tree.ranks)
-    most = min(size - extent.n_missing, np.uint64(feature.n_levels)) if feature.n_categories else np.uint64(2)
-    if (
-        tree.used[NODES] + most > len(tree.nodes)
-        or tree.used[COUNTS] + (most + ONE) * node.n_counts > len(tree.counts)
-        or tree.used[ROWS] + size + most * extent.n_missing >= len(tree.rows)
-    ):
+    most = min(size, np.uint64(feature.n_levels)) if feature.n_categories else np.uint64(2)
+    if tree.used[NODES] + most > len(tree.nodes) or tree.used[ROWS] + size >= len(tree.rows):
         return False
     node.first, node.shares_rows = tree.used[NODES], extent.n_missing > 0
     if not extent.n_missing and feature.n_categories and extent.low + ONE == extent.high:
         _in_two(tree, node, extent.low, extent.low)
     elif not extent.n_missing and not feature.n_categories and extent.low <= node.cut < extent.high:
         _in_two(tree, node, np.uint64(node.cut), ZERO)
-    else:
-        _in_many(tree, node, feature, extent)
+    elif not _in_many(tree, node, feature, extent):
+        return False
     node.n_children = tree.used[NODES] - node.first
+    n_counts = min(np.uint64(node.n_children) * node.n_counts, size + extent.n_missing * node.n_children)
+    if tree.used[COUNTS] + n_counts >= len(tree.counts):
+        return False
     count_children(tree, node)
     return True
 
@@ -55,7 +54,7 @@ def _in_two(tree: TreeBuilder, node: np.record, cut: Index, branch: Index) -> No
 
 
 @inline
-def _in_many(tree: TreeBuilder, node: np.record, feature: np.record, extent: Extent) -> None:
+def _in_many(tree: TreeBuilder, node: np.record, feature: np.record, extent: Extent) -> bool:
     rows, weights, branches, spare = tree.rows, tree.weights, tree.ranks, tree.used[ROWS]
     start, size, cut, missing = node.start, node.stop - node.start, node.cut, feature.n_levels
     if not feature.n_categories:
@@ -68,12 +67,13 @@ def _in_many(tree: TreeBuilder, node: np.record, feature: np.record, extent: Ext
         end = _scatter(tree, node, extent, missing)
     if extent.n_missing:
         tree.used[ROWS] = end
-        return
+        return bool(end < len(rows))
     for child in range(np.uint64(node.first), tree.used[NODES]):
         tree.nodes[child].start -= spare - start
         tree.nodes[child].stop -= spare - start
     for i in range(size):
         rows[start + i], weights[start + i] = rows[spare + i], weights[spare + i]
+    return True
 
 
 @inline
@@ -92,7 +92,7 @@ def _filter(tree: TreeBuilder, node: np.record, extent: Extent) -> Index:
 
 @inline
 def _scatter(tree: TreeBuilder, node: np.record, extent: Extent, missing: np.uint32) -> Index:
-    """One pass for all the branches. Returns where the children's rows end."""
+    """One pass for all the branches. Returns where the children's rows end, or would if they had room."""
     rows, weights, branches, cursors, shares = tree.rows, tree.weights, tree.ranks, tree.cursors, tree.shares
     start, size, end, known = node.start, node.stop - node.start, tree.used[ROWS], 0
     for branch in range(extent.low, extent.high + ONE):
@@ -106,6 +106,8 @@ def _scatter(tree: TreeBuilder, node: np.record, extent: Extent, missing: np.uin
             cursors[branch], end = end, end + cursors[branch] + extent.n_missing
             known += shares[branch]
             shares[branch] = known
+    if end >= len(rows):
+        return end
 
     first, last = np.uint64(node.first), tree.used[NODES]
     for i in range(size):

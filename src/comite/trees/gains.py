@@ -44,7 +44,7 @@ class Known(NamedTuple):
 
 
 @inline
-def weight_at(tally: Tally, span: Span, i: Index) -> int:
+def weight_at(tally: Tally, span: Span, i: Index | int) -> int:
     return tally.weights[i if span.grouped else owner_of(tally.words[i])]
 
 

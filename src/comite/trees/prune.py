@@ -82,8 +82,8 @@ def _sum_children(nodes: Array, node: np.record) -> None:
 @inline
 def _largest_child(nodes: Array, node: np.record) -> int:
     """The last on a tie, as in J48."""
-    largest = np.int64(node.first)
+    largest = int(np.int64(node.first))
     for child in range(largest + 1, largest + node.n_children):
         if nodes[child].weight > nodes[largest].weight - TOLERANCE:
             largest = child
-    return int(largest)
+    return largest

@@ -95,11 +95,11 @@ def _leaf_for(nodes: Array, at: int, columns: Columns, row: int) -> int:
         feature = columns.features[np.uint32(node.feature)]
         rank = rank_at(columns.ranks, feature, row)
         if rank <= node.cut and not feature.n_categories:  # a branch, which deep trees make easy to predict
-            at = np.int64(node.first)
+            at = int(np.int64(node.first))
         elif rank == feature.n_levels:
             return -1
         else:
-            at = branch_for(nodes, node, rank) if feature.n_categories else np.int64(node.first) + 1
+            at = branch_for(nodes, node, rank) if feature.n_categories else int(np.int64(node.first)) + 1
     return at
 
 

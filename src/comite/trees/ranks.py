@@ -19,7 +19,7 @@ class Extent(NamedTuple):
 
 
 @inline
-def rank_at(ranks: Array, feature: np.record, row: Index) -> np.uint32:
+def rank_at(ranks: Array, feature: np.record, row: Index | int) -> np.uint32:
     if not feature.sparse:
         return ranks[feature.ranks + row]
     if feature.n_cells:
@@ -90,9 +90,9 @@ def sort_words(words: Array, start: Index, size: Index, low: Index, high: Index,
         for digit in range(mask + ONE):
             counts[digit], total = total, total + counts[digit]
         for i in range(source, source + size):
-            digit = (rank_of(words[i]) - low) >> shift & mask
-            words[target + counts[digit]] = words[i]
-            counts[digit] += 1
+            own = (rank_of(words[i]) - low) >> shift & mask
+            words[target + counts[own]] = words[i]
+            counts[own] += 1
         source, target = target, source
     return source
 

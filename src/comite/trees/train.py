@@ -36,7 +36,7 @@ def train(
         float(rules.min_leaf), float(rules.confidence), int(rules.features_a_split), rules.random_cuts
     )
     limit = (rules.confidence, NormalDist().inv_cdf(1 - rules.confidence) if rules.confidence else 0.0)
-    per_tree = samples, units(samples.sum(axis=1)), seeds, masks
+    unit = units(samples.sum(axis=1))
 
     batches: list[Forest] = []
     done, room = 0, 1
@@ -48,7 +48,7 @@ def train(
         while fits and done < len(samples):
             more = min((len(samples) - done - 1) * len(tree.nodes), 2**21)
             packed, counts = np.empty(len(tree.nodes) + more, NODE), np.empty(len(tree.counts) + more, COUNT)
-            batch = (own[done:] for own in per_tree)
+            batch = samples[done:], unit[done:], seeds[done:], masks[done:]
             n_trees, n_counts, fits = _train(
                 tree, columns, *batch, rules, limit, bench, extra, work, packed, counts, ends
             )
@@ -144,7 +144,7 @@ def _train(
         if not grow(tree, columns, masks[t], rules, bench):
             return t, n_counts, False
         if not rules.features_a_split:
-            collapse(tree.nodes, np.int64(tree.used[NODES]))
+            collapse(tree.nodes, int(np.int64(tree.used[NODES])))
         if rules.confidence and not prune(tree, columns, limit, extra, work):
             return t, n_counts, False
         size, more = _pack(tree, columns.features, columns.levels, packed[ends[t] :], counts[n_counts:], work)

@@ -5,7 +5,7 @@ memory in order, and never looks at the values: a change of units changes no tre
 throughout the kernels, so that Numba adds no test for negative ones.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numba.extending import intrinsic
@@ -17,7 +17,7 @@ MAX_ROWS = 2**24 - 2
 MAX_CLASSES = 2**16
 ZERO, ONE = np.uint64(0), np.uint64(1)
 
-Index = Any  # unsigned
+Index: TypeAlias = np.uint64
 
 
 class Span(NamedTuple):
@@ -53,8 +53,7 @@ def owner_of(word: np.uint64) -> np.uint64:
     return word & np.uint64(0xFFFFFF)
 
 
-@intrinsic
-def pick(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+def _pick(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     """A conditional expression that LLVM may not turn into a branch, since none could predict it."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -63,6 +62,9 @@ def pick(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
         return chosen
 
     return if_true(condition, if_true, if_true), emit
+
+
+pick: Any = intrinsic(_pick)
 
 
 @inline
