@@ -21,7 +21,7 @@ PREFECT_DEFAULTS = {
     # The stages' own lines are the progress. Prefect's would repeat each error, with a traceback.
     "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",
     # A server that falls silent must not hold the run up for minutes.
-    "PREFECT_API_REQUEST_TIMEOUT": "10",
+    "PREFECT_API_REQUEST_TIMEOUT": "5",
     "PREFECT_CLIENT_MAX_RETRIES": "1",
 }
 
