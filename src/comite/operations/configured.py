@@ -1,6 +1,7 @@
 """The Prefect server that the user's settings name."""
 
 import threading
+from contextlib import AbstractContextManager
 from queue import Empty, SimpleQueue
 
 from comite.operations.credentials import without_secrets
@@ -14,6 +15,15 @@ def configured_url() -> str | None:
 
     url = get_current_settings().api.url
     return without_secrets(url) if url else None
+
+
+def impatient() -> AbstractContextManager:
+    """By default, each request to a server that has fallen silent holds a run up for minutes."""
+    from prefect.settings import PREFECT_API_REQUEST_TIMEOUT, PREFECT_CLIENT_MAX_RETRIES, temporary_settings
+
+    return temporary_settings(
+        set_defaults={PREFECT_API_REQUEST_TIMEOUT: PATIENCE, PREFECT_CLIENT_MAX_RETRIES: 1}
+    )
 
 
 def why_unusable() -> str | None:

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from comite.operations.configured import configured_url, why_unusable
+from comite.operations.configured import configured_url, impatient, why_unusable
 from comite.operations.environment import drop_unusable_proxies, environment
 from comite.operations.lock import only_one
 from comite.operations.pipeline import RETRY_DELAYS, head_start, open_pipeline, will_retry
@@ -17,13 +17,6 @@ from comite.operations.template import FLOW
 from comite.study.hashes import file_hash
 
 PLAIN_FLOW = "0570bf248fdd07435668731742b7d24e"  # the hash of the flow as comite writes it
-PREFECT_DEFAULTS = {
-    # The stages' own lines are the progress. Prefect's would repeat each error, with a traceback.
-    "PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL",
-    # A server that falls silent must not hold the run up for minutes.
-    "PREFECT_API_REQUEST_TIMEOUT": "5",
-    "PREFECT_CLIENT_MAX_RETRIES": "1",
-}
 
 
 def run_once(root: Path, force: bool) -> bool:
@@ -32,7 +25,8 @@ def run_once(root: Path, force: bool) -> bool:
         prepare(root)
         if not force and up_to_date(root):
             return False
-        os.environ.update(PREFECT_DEFAULTS | dict(os.environ))
+        # The stages' own lines are the progress. Prefect's would repeat each error, with a traceback.
+        os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
         with head_start():
             if not _run_on_configured_server(root, force):
                 # A server that lasts for one run costs 6 s, for a record that nobody can read. Only a flow
@@ -65,7 +59,8 @@ def _run_on_configured_server(root: Path, force: bool) -> bool:
     if not (fault := why_unusable()):
         print(f"Recording this run on the Prefect server at {url}.", flush=True)
         try:
-            load_flow(root)(folder_parameter(root), force)
+            with impatient():
+                load_flow(root)(folder_parameter(root), force)
             return True
         except HTTPError:
             fault = "stopped answering"
