@@ -120,7 +120,7 @@ stages:
         - src/comite/auto
         - src/comite/core
         - src/comite/experiment
-        - src/comite/papers
+        - src/comite/papers/ablation.py
         - src/comite/pools
         - src/comite/pruning
         - src/comite/selection

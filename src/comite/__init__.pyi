@@ -6,9 +6,9 @@ from .core.diversity import double_fault as double_fault
 from .core.diversity import entropy as entropy
 from .core.diversity import oracle as oracle
 from .experiment.comparison import compare_methods as compare_methods
+from .experiment.statistics import corrected_test as corrected_test
 from .models.files import load_model as load_model
 from .models.files import save_model as save_model
-from .experiment.statistics import corrected_test as corrected_test
 from .pools.bagging import Bagging as Bagging
 from .pools.bagging import RandomSubspace as RandomSubspace
 from .pools.boosting import AdaBoost as AdaBoost

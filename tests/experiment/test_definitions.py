@@ -89,7 +89,9 @@ def test_numbers_are_learnt_from_training_rows_alone(keeps_gaps):
             estimator={"estimator": "sklearn.tree.DecisionTreeClassifier"},
             code_size=5,
         ),
-        method("sklearn.pipeline.Pipeline", steps=[["n", {"estimator": "sklearn.tree.DecisionTreeClassifier"}]]),
+        method(
+            "sklearn.pipeline.Pipeline", steps=[["n", {"estimator": "sklearn.tree.DecisionTreeClassifier"}]]
+        ),
     ],
     ids=lambda own: own.estimator,
 )

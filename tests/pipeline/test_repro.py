@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from ruamel.yaml import YAML
 
 from comite.study.artifacts import read_metrics
 from comite.study.audit import audit
@@ -105,3 +106,18 @@ def test_dvc_draws_the_plots(finished):
     drawn = json.loads(finished.dvc("plots", "show", "--json"))
     assert "errors" not in drawn
     assert {name.split("/")[2] for name in drawn["data"]} == {"margin", "size"}
+
+
+@pytest.mark.slow
+def test_a_users_own_stages_run_beside_ours(finished):
+    pipeline = YAML().load(finished / "dvc.yaml")
+    copy = {
+        "cmd": "cp reports/metrics.json ${item}.txt",
+        "deps": ["reports/metrics.json"],
+        "outs": ["${item}.txt"],
+    }
+    pipeline["stages"]["copy"] = {"foreach": ["a", "b"], "do": copy}
+    YAML().dump(pipeline, finished / "dvc.yaml")
+    finished.set("evaluate.epr.tiny.size", 1)
+    assert {"evaluate@epr", "copy@a", "copy@b"} <= set(stages_run(finished.dvc("repro")))
+    assert audit(finished.root).faults == []
