@@ -72,19 +72,22 @@ def hidden_identifier(attributes: pd.DataFrame, labels: Ints) -> str | None:
         if column.dtype == "str" or names.words(name) & names.KIND:
             continue
         known = column.notna().to_numpy()
-        codes = pd.factorize(column[known], sort=True)[0]
+        codes, values = pd.factorize(column[known])
         sizes = np.bincount(codes, minlength=1)
         if (sizes > 1).sum() < MANY or sizes[sizes > 1].sum() < 0.5 * len(column) or np.median(sizes) > 100:
             continue
         if (same := agreement(labels[known], codes)) < 0.25:
             continue
-        firsts = np.unique(codes, return_index=True)[1]  # a row for each value, in the values' order
+        firsts = np.unique(codes, return_index=True)[1][values.argsort()]  # a row for each value, in order
         y, pairs = labels[known][firsts], np.arange(len(firsts)) // 2
         near = max(agreement(y, pairs), agreement(y, pairs // 2))
         if near > 0.6 * same + 1 / np.sqrt(len(y)) or len(y) - np.bincount(y).max() < 5:
             continue
         others = [other for _, other in attributes[known].drop(columns=[name]).iloc[:, :50].items()]
-        alike = [_likeness(other, codes) - max(_likeness(other.iloc[firsts], pairs), 0) for other in others]
+        alike = [
+            likeness_within(other, codes) - max(likeness_within(other.iloc[firsts], pairs), 0)
+            for other in others
+        ]
         # Words name kinds of thing, which may well settle the class.
         if (same > 0.9 and near < 0.6 and is_coded(column)) or np.median(alike or [0]) > 0.7:
             found[str(name)] = same
@@ -104,7 +107,7 @@ def agreement(codes: Ints, blocks: Ints) -> float:
     return float(((alike[together > 0] / together[together > 0]).mean() - chance) / (1 - chance))
 
 
-def _likeness(column: pd.Series, blocks: Ints) -> float:
+def likeness_within(column: pd.Series, blocks: Ints) -> float:
     """`agreement`, or for numbers the intraclass correlation of their ranks."""
     if column.dtype.kind not in "fM" or column.nunique() < 2:
         return agreement(codes_of(column), blocks)

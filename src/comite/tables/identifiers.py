@@ -23,7 +23,7 @@ _SAMPLE = 200
 def identifies(column: pd.Series, declared: bool = False) -> bool:
     """Judges by the name and the values. `declared` says that the user called the column nominal."""
     cells = column.dropna()
-    if column.dtype.kind == "M" or (column.dtype == float and (cells % 1 != 0).any()):
+    if column.dtype.kind == "M" or (column.dtype == float and (cells != cells.round()).any()):
         return False
     distinct = cells.nunique()
     if distinct < _FEWEST_SUBJECTS:

@@ -62,7 +62,9 @@ def settles(column: pd.Series, labels: pd.Series) -> bool:
 
 def _copies(column: pd.Series, labels: pd.Series) -> bool:
     """The label under other names, give or take a few slips. A gap may stand for one class."""
-    classes = labels.nunique()
+    classes = len(labels.cat.categories)
+    if column.head(1000).nunique() > 2 * classes + 1:
+        return False
     codes, distinct = pd.factorize(column, use_na_sentinel=False)
     if len(distinct) > 2 * classes + 1:
         return False

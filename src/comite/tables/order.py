@@ -6,9 +6,10 @@ import pandas as pd
 from comite.core.arrays import Ints
 from comite.tables import names
 from comite.tables.dates import MONTH_NUMBERS
-from comite.tables.groups import codes_of
+from comite.tables.groups import codes_of, likeness_within
 
 _FEWEST_ROWS = 50  # in fewer, neighbours may be alike by chance
+_PAIRS = 5000
 _YEAR = pd.Timedelta(days=365)
 _GENERATION = 25 * _YEAR
 
@@ -63,7 +64,13 @@ def follows_file(attributes: pd.DataFrame, labels: Ints, groups: Ints) -> bool:
     rows, y = attributes.iloc[firsts], labels[firsts]
     if _runs(y).max() == len(np.unique(y)) - 1:
         return False
-    alike = {name: column for name, column in rows.items() if _likeness(column) > 0.5}
+    # A sample of pairs of neighbours rules most columns out.
+    pairs = (np.arange(0, len(y) - 1, max(2, len(y) // _PAIRS))[:, None] + [0, 1]).ravel()
+    alike = {
+        name: column
+        for name, column in rows.items()
+        if likeness_within(column.iloc[pairs], np.arange(len(pairs)) // 2) > 0.2 and _likeness(column) > 0.5
+    }
     # Take away what the class explains, if it comes in runs, and then each key of a sort.
     in_runs = _likeness(pd.Series(y, dtype="category")) > 0.5
     blocks = _runs(y) if in_runs else np.zeros(len(y), int)
