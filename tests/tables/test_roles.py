@@ -252,7 +252,7 @@ def test_real_tables():
         return roles.group, roles.time, list(roles.left_out)
 
     assert found("traps/pbc.csv", "died") == ("patient_id", None, ["patient_id"])
-    assert found("traps/titanic.csv", "survived") == (None, None, ["body", "boat"])
+    assert found("traps/titanic.csv", "survived") == (None, None, ["boat", "body"])
     assert found("traps/bank.csv", "y") == (None, "row", [])
     assert found("traps/flights.csv", "late") == (None, "scheduled", [])
     for file in (shared / "arena").glob("*.parquet"):
