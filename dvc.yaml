@@ -21,6 +21,7 @@ stages:
       - versions.json
       - data/raw
       - recipes
+      - src/comite/core
       - src/comite/papers/brazil
       - src/comite/study
       - src/comite/tables
@@ -208,6 +209,7 @@ stages:
       - data/records
       - reports/batches.json
       - reports/rows
+      - src/comite/core
       - src/comite/experiment
       - src/comite/papers
       - src/comite/prose.py

@@ -20,6 +20,7 @@ from comite.study import versions
 from comite.study.graph import read_stages
 from comite.study.hashes import file_hash
 from comite.study.runner import run_stage
+from comite.yaml_files import read_yaml
 
 UP_TO_DATE = "Data and pipelines are up to date."
 CHECKOUT = Path(__file__).parents[2]
@@ -105,7 +106,7 @@ class Project:
                     break
 
     def params(self) -> dict[str, Any]:
-        return layout.read_yaml(self / layout.PARAMS)
+        return read_yaml(self / layout.PARAMS)
 
     def set(self, key: str, value: Any) -> None:
         """Set a dotted key of params.yaml, or delete it with the value `...`."""

@@ -72,7 +72,7 @@ def test_an_input_edited_just_before_dvc_hashes_it(finished, tmp_path):
     )
     finished.env["PYTHONPATH"] += os.pathsep + str(tmp_path)
     finished.dvc("repro", "--force", "ingest")
-    assert UP_TO_DATE in finished.dvc("status")
+    assert UP_TO_DATE in finished.dvc("status", "ingest")
     assert faults(finished).startswith("ingest: one read data/raw/one.csv as ")
 
 

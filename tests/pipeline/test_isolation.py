@@ -15,9 +15,9 @@ from comite.study.hashes import PACKAGE
 from comite.study.params import load_params
 from tests.pipeline.projects import CHECKOUT, SUITE, make_project
 
-# What a stage loads only to check params.yaml, which shapes no result.
+# What a stage loads only to check params.yaml, or for its types, which shapes no result.
 PLUMBING = (
-    *("errors.py", "tables/spec.py", "tables/reading.py"),
+    *("errors.py", "yaml_files.py", "core/arrays.py", "tables/spec.py", "tables/reading.py"),
     *(
         f"experiment/{name}.py"
         for name in ("catalogue", "definitions", "goals", "metrics", "plugins", "protocol")
@@ -70,7 +70,7 @@ def test_dvc_yaml_names_all_the_source_that_a_stage_imports(every_method):
 
 def test_a_stage_with_nothing_to_compute_loads_no_heavy_library(finished, tmp_path):
     for stage, modules in modules_of_stages(finished, tmp_path).items():
-        assert (stage, HEAVY & modules.keys()) == (stage, set())
+        assert stage == "fit" or not HEAVY & modules.keys(), stage  # only the predictions say what to fit
 
 
 @pytest.mark.parametrize("first_row", [(977.3, -613.7, "amber"), (4, None, "red")])

@@ -3,7 +3,8 @@ from dvc.utils.serialize import load_yaml
 
 from comite.errors import ComiteError
 from comite.study.params import load_params
-from comite.study.project import find_root, read_yaml
+from comite.study.project import find_root
+from comite.yaml_files import read_yaml
 from tests.pipeline.projects import CHECKOUT, make_project
 
 

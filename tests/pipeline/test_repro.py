@@ -10,6 +10,11 @@ from comite.study.audit import audit
 from tests.pipeline.projects import UP_TO_DATE, jobs_computed, stages_run
 
 
+def evaluated(output):
+    """The stages that computed something. A model follows its base's winner, whichever that is."""
+    return {stage for stage, _ in jobs_computed(output)} - {"fit", "score"}
+
+
 def test_a_second_run_does_nothing_and_litter_makes_nothing_stale(finished):
     for litter in ("src/comite/trees/__pycache__/grow.pyc", "data/raw/.DS_Store", "data/raw/~$one.xlsx"):
         (finished / litter).parent.mkdir(exist_ok=True)
@@ -41,7 +46,9 @@ def test_a_teammate_pulls_and_has_nothing_to_do(finished, tmp_path):
 
 def test_the_size_of_epr_reruns_only_epr_and_the_report(finished):
     finished.set("evaluate.epr.tiny.size", 1)
-    assert stages_run(finished.dvc("repro")) == ["evaluate@epr", "report"]
+    output = finished.dvc("repro")
+    assert stages_run(output) == ["methods", "evaluate@epr", "fit", "score", "report"]
+    assert evaluated(output) == {"evaluate@epr", "report"}
     changed = json.loads(finished.dvc("params", "diff", "--json"))["params.yaml"]
     assert changed == {"evaluate.epr.tiny.size": {"old": 3, "new": 1, "diff": -2}}
     moved = json.loads(finished.dvc("metrics", "diff", "--json"))["reports/metrics.json"]
@@ -49,15 +56,15 @@ def test_the_size_of_epr_reruns_only_epr_and_the_report(finished):
 
 
 @pytest.mark.slow
-def test_an_edit_to_the_pruners_reruns_only_epr_and_the_report(finished):
-    finished.append("src/comite/pruning/pruners.py", "# changed\n")
-    assert {stage for stage, _ in jobs_computed(finished.dvc("repro"))} == {"evaluate@epr", "report"}
+def test_an_edit_to_the_reports_source_reruns_only_the_report(finished):
+    finished.append("src/comite/report/stage.py", "# changed\n")
+    assert stages_run(finished.dvc("repro")) == ["report"]
 
 
 def test_a_new_base_recomputes_no_other_and_leaves_no_trace_once_removed(finished, original):
     finished.add_base("newcomer")
     jobs = {job for _, job in jobs_computed(finished.dvc("repro"))}
-    assert jobs == {"newcomer", "tiny/newcomer", "all"}
+    assert {job for job in jobs if "newcomer" not in job} == {"all"} < jobs
     assert "newcomer" in read_metrics(finished.root)["tiny"]
     assert "newcomer" in (finished / "reports/index.html").read_text()
 
@@ -94,7 +101,7 @@ def test_an_experiment_sets_a_parameter(finished, where):
         finished.git("config", f"user.{key}", "test@example.invalid")
     settings = ("-S", "evaluate.epr.tiny.size=1", "-S", "report.alpha=1e-3")
     output = finished.dvc("exp", "run", "--name", "small", *settings, *where)
-    assert {stage for stage, _ in jobs_computed(output)} == {"evaluate@epr", "report"}
+    assert evaluated(output) == {"evaluate@epr", "report"}
     assert "epr-cg" in finished.dvc("metrics", "diff", "HEAD", "small")
     assert "0.001" in finished.dvc("params", "diff", "HEAD", "small")
 

@@ -109,15 +109,15 @@ def test_a_full_disk_loses_nothing(project, rerun):
     "edited", ["data/raw/one.csv", "data/raw/two.csv", "data/raw/new.csv", "params.yaml"]
 )
 def test_an_input_edited_during_its_stage_fails_the_stage(project, monkeypatch, edited):
-    read = load.load_base
+    read = load.ingest_table
 
-    def read_then_edit(spec, root):
-        frame = read(spec, root)
+    def read_then_edit(*arguments):
+        frame = read(*arguments)
         project.append(edited, "\n")
         return frame
 
     project.add_base("one", seed=1)
-    monkeypatch.setattr(load, "load_base", read_then_edit)
+    monkeypatch.setattr(load, "ingest_table", read_then_edit)
     with pytest.raises(InterruptedError, match=f"{edited} changed while the stage was running"):
         project.stages("ingest")
 
@@ -132,7 +132,7 @@ def test_a_file_that_dvc_does_not_watch_is_refused(project, file):
 
 def test_more_folds_than_rows_is_refused(project):
     project.set("folds.tiny.folds", 46)
-    with pytest.raises(ComiteError, match=r"one has 45 rows, too few for folds\.tiny\.folds = 46"):
+    with pytest.raises(ComiteError, match=r"one, in folds\.tiny: 45 rows are too few for 46 folds"):
         project.stages("folds")
 
 

@@ -15,8 +15,9 @@ from comite.operations.template import generated_files
 from comite.study.artifacts import replacing
 from comite.study.graph import SOURCE
 from comite.study.params import load_params
-from comite.study.project import PARAMS, PIPELINE, read_yaml
+from comite.study.project import PARAMS, PIPELINE
 from comite.tables.round_trip import editing
+from comite.yaml_files import read_yaml
 
 # Each file as it was last generated, which tells a user's edits from a release's. It belongs in Git.
 RECORD = ".dvc/generated.json"

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from comite.experiment.catalogue import FAMILIES
-from comite.study.project import PARAMS, PIPELINE, read_yaml
+from comite.study.project import PARAMS, PIPELINE
+from comite.yaml_files import read_yaml
 
 SOURCE = Path("src/comite")
 _STARTER = ".dvc/stage.sh"

@@ -24,9 +24,10 @@ from comite.experiment.catalogue import FAMILIES, Input
 from comite.experiment.definitions import sweep_size
 from comite.experiment.metrics import METRICS
 from comite.experiment.protocol import TEST_SIZE, Kind
-from comite.study.project import PARAMS, read_yaml
+from comite.study.project import PARAMS
 from comite.study.references import unknown_names, unmet_needs
 from comite.tables.spec import BASE_NAME, TableSpec
+from comite.yaml_files import read_yaml
 
 BUNDLED_STUDIES = ("dissertation", "pruning", "beyond")
 """They keep the papers' protocol: 10 by 10 stratified folds of normalised bases, with nothing inferred."""

@@ -1,10 +1,6 @@
 """A project's folder: how to find it, and where each artifact lives, relative to its root."""
 
 from pathlib import Path
-from typing import Any
-
-from ruamel.yaml import YAML, YAMLError
-from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from comite.errors import ComiteError
 
@@ -31,8 +27,6 @@ KEPT_BATCHES = Path("data/batches")
 SCORED = Path("data/scored")
 BATCHES_REPORT = Path("reports/batches.json")
 
-MOST_BYTES, MOST_VALUES = 500_000, 200_000  # of a YAML file; the second with its aliases spelled out
-
 
 def find_root(start: Path | None = None) -> Path:
     """The nearest folder that holds dvc.yaml, from `start` or the current folder upwards."""
@@ -41,44 +35,6 @@ def find_root(start: Path | None = None) -> Path:
         if (folder / PIPELINE).is_file():
             return folder
     raise ComiteError(f"There is no {PIPELINE} in {start} or above it. `comite init DIR` starts a project.")
-
-
-def read_yaml(path: Path) -> Any:
-    """Read YAML 1.2 as DVC does. PyYAML would see other values in `1e-3`, `no` and `010`."""
-    try:
-        if (size := path.stat().st_size) > MOST_BYTES and path.name != LOCK.name:
-            raise ComiteError(f"{path.name} has {size:,} bytes, and the limit is {MOST_BYTES:,}.")
-        yaml = YAML(typ="safe")
-        if (tree := yaml.compose(path.read_text(encoding="utf-8"))) is None:
-            return {}
-        if _size(tree, {}) > MOST_VALUES:
-            raise ComiteError(
-                f"{path.name} has over {MOST_VALUES:,} values once its aliases are spelled out."
-            )
-        return yaml.constructor.construct_document(tree) or {}
-    except ComiteError:
-        raise
-    except OSError as error:
-        raise ComiteError(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise ComiteError(f"{path.name} must be saved as UTF-8, the only encoding that DVC reads.") from None
-    except (YAMLError, ValueError, RecursionError) as error:
-        raise ComiteError(f"{path.name} is not valid YAML: {error}") from None
-
-
-def _size(node: Node, known: dict[int, int]) -> int:
-    """Counted without expanding: a node that many aliases share is visited once."""
-    if id(node) not in known:
-        known[id(node)] = MOST_VALUES + 1  # for one that holds itself
-        pairs = (
-            node.value
-            if isinstance(node, MappingNode)
-            else [node.value]
-            if isinstance(node, SequenceNode)
-            else []
-        )
-        known[id(node)] = 1 + sum(_size(child, known) for pair in pairs for child in pair)
-    return known[id(node)]
 
 
 def files_under(path: Path) -> list[Path]:

@@ -8,7 +8,8 @@ from pathlib import Path
 import psutil
 
 from comite.errors import ComiteError
-from comite.study.project import LOCK, read_yaml
+from comite.study.project import LOCK
+from comite.yaml_files import read_yaml
 
 RWLOCK = Path(".dvc/tmp/rwlock")
 

@@ -13,11 +13,11 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
-from ruamel.yaml import YAML, YAMLError
 
 from comite.errors import ComiteError
 from comite.papers.brazil import formula
 from comite.tables.reading import Layout, Mark
+from comite.yaml_files import read_yaml
 
 EXPORTS = Path("data/raw/brazil")
 
@@ -118,8 +118,7 @@ class Recipe(_Model):
 
 def load_recipe(path: Path) -> Recipe:
     try:
-        # YAML 1.2, as DVC reads it. It also refuses a repeated key, which would hide a column.
-        return Recipe.model_validate(YAML(typ="safe", pure=True).load(path.read_bytes()))
+        return Recipe.model_validate(read_yaml(path))
     except OSError as error:
         raise ComiteError(f"Cannot read the recipe {path}: {error.strerror}.") from None
     except ValidationError as error:
@@ -128,8 +127,6 @@ def load_recipe(path: Path) -> Recipe:
             for fault in error.errors()
         )
         raise ComiteError(f"{path.name}: {'; '.join(faults)}.") from None
-    except (YAMLError, ValueError, RecursionError) as error:
-        raise ComiteError(f"{path.name} is not valid YAML: {error}") from None
 
 
 def source_files(recipe: Recipe, root: Path) -> list[Path]:

@@ -29,7 +29,12 @@ def jobs(params: Params, family: str) -> Iterator[Job]:
     for study, base in study_bases(params):
         if methods := list(methods_of(Path(), params, study, family).values()):
             settings = {"seed": params.folds[study].seed, **settings_of(params, family, study)}
-            goal = read_protocol(Path(), study, base).goal
+            # The audit also lists the jobs of a base that no run has planned yet.
+            goal = (
+                read_protocol(Path(), study, base).goal
+                if project.protocol(study, base).exists()
+                else Goal([])
+            )
             yield _Evaluation(family, study, base, methods, settings, goal).job(kept=())
 
 
