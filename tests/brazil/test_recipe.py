@@ -58,7 +58,7 @@ def test_a_faulty_recipe_is_refused_by_name(tmp_path, keys, message):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("rows: a\nrows: b\n", "duplicate key"), ("rows: [", "not valid YAML"), ("", "valid dictionary")],
+    [("rows: a\nrows: b\n", "duplicate key"), ("rows: [", "not valid YAML"), ("", "rows: Field required")],
 )
 def test_broken_yaml(tmp_path, text, message):
     with pytest.raises(ComiteError, match=message):

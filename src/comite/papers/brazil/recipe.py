@@ -119,8 +119,6 @@ class Recipe(_Model):
 def load_recipe(path: Path) -> Recipe:
     try:
         return Recipe.model_validate(read_yaml(path))
-    except OSError as error:
-        raise ComiteError(f"Cannot read the recipe {path}: {error.strerror}.") from None
     except ValidationError as error:
         faults = (
             f"{'.'.join(map(str, fault['loc'])) or 'recipe'}: {fault['msg'].removeprefix('Value error, ')}"
