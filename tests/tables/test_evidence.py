@@ -224,6 +224,21 @@ def test_a_last_row_goes_only_if_it_sums_up_or_is_prose(parse, more, rows, only_
     assert rows == 4 + len(more) or "The option all_rows" in told(table)
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["quality,k", "Good,1", "Poor,3", "Average,2"],
+        ["text,label", "fine,a", "bad,b", "", "a much longer text than all the others,"],
+    ],
+)
+def test_rows_to_predict_that_only_resemble_a_footer(parse, lines):
+    assert len(parse(*lines, only_named=True).frame) == 3
+
+
+def test_a_first_row_of_bad_values_is_no_row_of_units(parse):
+    assert len(parse("id,w,k", "P1,abc,def", "P2,1,2", "P3,3,4", only_named=True).frame) == 3
+
+
 def test_a_total_above_its_rows(parse):
     assert len(parse(SALES[0], "Total,73.75,20", *SALES[1:]).frame) == 4
 

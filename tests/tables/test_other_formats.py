@@ -2,6 +2,8 @@
 
 import datetime
 import os
+import re
+import zipfile
 from decimal import Decimal
 from pathlib import Path
 
@@ -174,6 +176,17 @@ def test_what_a_workbook_does_not_show_is_told(tmp_path, caplog):
         "'#DIV/0!'",
     ):
         assert told in caplog.text
+
+
+def test_formulas_that_were_given_a_zero_are_told(tmp_path, caplog):
+    path = workbook(tmp_path / "t.xlsx", Data=pd.DataFrame({"n": [1, 2], "twice": "=2*B4"}))
+    with zipfile.ZipFile(path) as book:
+        parts = {
+            name: re.sub(rb"</f><v ?/>|</f><v></v>", b"</f><v>0</v>", book.read(name))
+            for name in book.namelist()
+        }
+    read_table(write(tmp_path, zipped(parts)))
+    assert "Every formula has the stored value 0" in caplog.text
 
 
 def test_and_so_for_xls_and_ods(tmp_path, caplog):

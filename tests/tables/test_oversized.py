@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -38,6 +39,8 @@ def test_each_is_refused_for_its_size(tmp_path):
     }
     for name, content in made.items():
         (tmp_path / name).write_bytes(content)
+    long_text = pd.DataFrame({"s": ["x" * 40_000] * 3000})
+    long_text.to_stata(tmp_path / "shared.dta", version=117, convert_strl=["s"], write_index=False)
     constant = pa.repeat(1, 1_000_000)
     pq.write_table(pa.table({f"c{n}": constant for n in range(15)}), tmp_path / "constant.parquet")
     files = sorted(map(str, tmp_path.iterdir()))

@@ -61,7 +61,7 @@ def _detect(content: bytes) -> str | None:
         ignore_threshold=True,
         max_bytes=len(content) + 1,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
-        prefer_superset=True,
+        prefer_superset=not content.isascii(),  # ASCII itself decodes much faster
         compat_names=False,
     )
     return max(guesses, key=lambda g: g["confidence"] * _WESTERN_ODDS ** (g["encoding"] == _WESTERN))[

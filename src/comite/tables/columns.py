@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
 from comite.errors import ComiteError
@@ -111,7 +112,14 @@ def _settle_doubt(cells: pd.Series, mark: Mark | None, separator: str | None, co
 def _read_numbers(cells: pd.Series, mark: Mark, context: Context) -> pd.Series | None:
     """None for a column of words. A few words among many numbers are a mistake, not categories."""
     plain = plain_numbers(cells, mark)
-    numbers = to_numbers(cells, mark) if plain is None else plain
+    if plain is not None:
+        numbers = plain
+    else:  # words repeat, so each distinct cell is tried once
+        codes, distinct = pd.factorize(cells)
+        values = to_numbers(pd.Series(distinct), mark).to_numpy()
+        if np.isnan(values).all() and cells.name not in context.reading.numeric:
+            return None
+        numbers = pd.Series(np.append(values, np.nan)[codes], cells.index, name=cells.name)
     others = cells[numbers.isna()].dropna()
     words = others[~missing.among_numbers(others)]
     if cells.name not in context.reading.numeric and _are_words(cells, numbers, words, context):

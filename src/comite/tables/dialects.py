@@ -74,7 +74,7 @@ def _unsplit_cells(rows: Rows) -> int:
 
 def with_doubled_quotes(text: str) -> str:
     """R's write.table escapes a quotation mark with a backslash, where other programs double it."""
-    if '\\"' in text and not quotes_words(text) and quotes_words(doubled := text.replace('\\"', '""')):
+    if "\\" in text and not quotes_words(text) and quotes_words(doubled := text.replace('\\"', '""')):
         return doubled
     return text
 

@@ -13,10 +13,13 @@ import pandas as pd
 
 from comite.tables.evidence import TAIL, Sample
 from comite.tables.numbers import MARKS, as_word, to_numbers
+from comite.tables.reading import Mark
 
 _SUM = r"(grand |sub-?)?(total[es]*|totais|sum|soma|summe|gesamt|итого|всего|合计|合計)( .*)?"
 _SUMMARY = re.compile(rf"(?:(?P<sum>{_SUM})|mean|average|avg|m[eé]dia|count):?", re.IGNORECASE)
-_CAPTION = re.compile(r".*:|(sources?|fontes?|notes?|notas?) ?:.*", re.IGNORECASE)
+_CAPTION = re.compile(r"(sources?|fontes?|notes?|notas?) ?:", re.IGNORECASE)
+_REMARK = re.compile(r"\W{3,}|[(\[*].* .*|.*:")  # a rule or a code fence, "(40 rows)", "Legend:"
+_PROOF, _HUGE = 2, 1e150  # beyond the latter, squares overflow
 _COLUMNS = 20  # as many as are added up to test a total
 
 
@@ -38,7 +41,8 @@ def second_header(sample: Sample, lines: list[int], wary: bool) -> list[int]:
     over_numbers = cells[sample.words[first] & sample.numeric & ~sample.recurs[first]]
     # "pending" in every column, or "<5", is a row of data with something wrong in it.
     units = [cell for cell in over_numbers if not re.match(r"[<>≤≥~]? ?-?\d", cell)]
-    named = len(units) > 1 and (len(set(units)) > 1 or len(units[0]) < 6)
+    named = len(units) > 1 and (len(set(units)) > 1 or (len(units[0]) < 6 and not wary))
+    named = named and not (wary and any(re.search("[0-9]", cell) for cell in cells[~sample.numeric]))  # an id
     return [first] if ruled or bracketed or named else []
 
 
@@ -134,24 +138,24 @@ def _label(sample: Sample, line: int) -> re.Match[str] | None:
 
 
 def _is_note(sample: Sample, line: int, apart: bool, wary: bool) -> bool:
+    """`apart` says that a blank line sets the row off from the table."""
     position = _first(sample, line)
     cell = sample.text[line, position]
     if sample.typical(line).any() or not sample.words[line].any():
         return False
-    short = sample.reached[line] < np.quantile(sample.reached, 0.25, method="higher")
-    narrow = 2 * sample.filled[line] <= np.median(sample.filled)
-    misplaced = bool((sample.words[line] & sample.numeric).any())
-    if short and sample.filled[line] == 1 and re.fullmatch(r"\W{3,}", cell):  # a rule, or a code fence
-        return True
-    if _CAPTION.fullmatch(cell):
-        return bool(short or narrow or misplaced)
+    short = sample.reached[line] < np.quantile(sample.reached, 0.25, method="higher")  # of separators
+    narrow = short or 2 * sample.filled[line] <= np.median(sample.filled)
+    misplaced = (sample.words[line] & sample.numeric).any()
+    sentence = cell.count(" ") > 2
+    sure = (
+        (_CAPTION.match(cell) and (narrow or misplaced))
+        or (short and (sentence or _REMARK.fullmatch(cell)))
+        or (narrow and " " in cell and sample.numeric[position])
+    )
     longest = max(map(len, sample.text[sample.filled > sample.filled[line], position]), default=len(cell))
-    sentence = cell.count(" ") > 2 and (short or apart or len(cell) > 2 * longest)
-    remark = " " in cell and (sample.numeric[position] or (short and cell.startswith(("(", "[", "*"))))
-    if (narrow or short) and (sentence or remark):
-        return True
-    unlike = (narrow or short) and (apart or misplaced or (short and " " in cell))
-    return bool(not wary and (unlike or (apart and misplaced)))
+    prose = cell.endswith(":") or (short and " " in cell) or (sentence and len(cell) > 2 * longest)
+    likely = (narrow and (apart or misplaced or prose)) or (apart and misplaced)
+    return bool(sure or (likely and not wary))
 
 
 def _is_no_row(sample: Sample, line: int, apart: bool) -> bool:
@@ -168,35 +172,34 @@ def _is_no_row(sample: Sample, line: int, apart: bool) -> bool:
 
 def _summarises(sample: Sample, line: int, candidates: Iterable[pd.DataFrame]) -> bool:
     """Whether a row's numbers are the sums, means or counts of one of these sets of rows."""
-    columns = np.flatnonzero(sample.numeric & ~np.isnan(sample.numbers[line]))[:_COLUMNS]
-    if (sample.typical(line) & sample.nominal)[_first(sample, line) + 1 :].any():
+    position = _first(sample, line)
+    if (sample.typical(line) & sample.nominal)[position + 1 :].any():
         return False
+    columns = np.flatnonzero(sample.numeric & ~np.isnan(sample.numbers[line]))[:_COLUMNS]
+    # A category's row, or one whole number, may well equal a mean by chance.
+    telling = not sample.recurs[line, position] and (
+        len(columns) > 1 or (sample.numbers[line, columns] % 1).any()
+    )
     for rows in candidates:
         scores = [
             max(_agreement(sample.text[line, column], rows[column], mark) for mark in MARKS)
             for column in columns
         ]
-        if 2 in scores or (scores and sum(scores) > len(scores) / 2):
+        if _PROOF in scores or (telling and sum(scores) > len(scores) / 2):
             return True
     return False
 
 
-def _agreement(cell: str, column: pd.Series, mark: str) -> int:
-    """2 for a sum, which chance does not give; 1 for a mean or a count, which it may."""
-    stated = to_numbers(pd.Series([cell], dtype="str"), mark)[0]  # type: ignore[arg-type]
-    numbers = to_numbers(column, mark).dropna()  # type: ignore[arg-type]
-    if (
-        len(numbers) < 2
-        or not np.isfinite([stated, *numbers.agg(["min", "max"])]).all()
-        or abs(numbers).max() > 1e150
-    ):
+def _agreement(cell: str, column: pd.Series, mark: Mark) -> int:
+    """`_PROOF` for a sum that chance does not give, 1 for a mean, a count or a small sum, or else 0."""
+    stated = to_numbers(pd.Series([cell], dtype="str"), mark)[0]
+    numbers = to_numbers(column, mark).dropna()
+    if len(numbers) < 2 or not (abs(stated) < _HUGE and numbers.abs().max() < _HUGE):
         return 0
     fraction = re.search(rf"[{mark}]([0-9]+)", cell) or re.search(r"\.([0-9]+)", as_word(cell))
     rounding = 0.5 * 10.0 ** -(len(fraction[1]) if fraction else 0) / (100 if "%" in cell else 1)
-    close = min(rounding, numbers.std() / 20) + 1e-9 * abs(stated)
-    if abs(numbers.sum() - stated) <= close * len(numbers) ** 0.5 * (numbers % 1).any() + 1e-9 * abs(stated):
-        return 2 if len(numbers) > 3 and abs(stated) > 2 * abs(numbers).max() else int(stated != 0)
-    return int(
-        (numbers.std() > 0 and abs(numbers.mean() - stated) <= close)
-        or stated == len(numbers) > numbers.max()
-    )
+    close, noise = min(rounding, numbers.std() / 20), 1e-9 * abs(stated)
+    if abs(numbers.sum() - stated) <= noise + close * len(numbers) ** 0.5 * (numbers % 1).any():
+        return _PROOF if len(numbers) > 2 and abs(stated) > 1.5 * numbers.abs().max() else int(stated != 0)
+    is_mean = numbers.std() > 0 and abs(numbers.mean() - stated) <= noise + close
+    return int(is_mean or stated == len(numbers) > numbers.max())

@@ -33,6 +33,7 @@ class Survey:
     hidden_rows: list[int] = field(default_factory=list)
     hidden_columns: int = 0
     uncomputed: list[int] = field(default_factory=list)  # the rows of formulas with no stored value
+    results: set[bool] = field(default_factory=set)  # whether each formula's stored value is 0
 
     def add(self, row: int, column: int, cells: int = 1) -> None:
         self.rows, self.columns = max(self.rows, row), max(self.columns, column)
@@ -185,7 +186,9 @@ class _XlsxScan:
             self.survey.add(self.row, self.column)
         if self.value and self.kind == "s":
             self.allowance.spend(self.lengths[int(self.value)])
-        elif self.formula and not self.value:
+        elif self.formula and self.value:
+            self.survey.results.add(self.value == "0")
+        elif self.formula:
             self.survey.uncomputed.append(self.row)
 
 

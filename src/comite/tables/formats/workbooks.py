@@ -91,3 +91,8 @@ def unseen_in(survey: Survey) -> Iterator[str]:
             f"There are formulas with no stored value in {rows(survey.uncomputed)}, which count as missing. "
             "Open the workbook in a spreadsheet and save it, to compute them."
         )
+    if survey.results == {True}:
+        yield (
+            "Every formula has the stored value 0, which some programs write without computing. "
+            "Open the workbook in a spreadsheet and save it, to be sure."
+        )
