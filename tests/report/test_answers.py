@@ -151,7 +151,9 @@ def test_no_gain_over_the_floor_is_the_headline(tmp_path):
 def test_the_worst_class_is_named_with_what_it_is_taken_for(tmp_path):
     own = findings(tmp_path, Table(classes=("a", "b", "c")))
     worst = own.recalls.argmin()
-    assert re.fullmatch(f"It goes wrong most on “{'abc'[worst]}”.* for “{'bca'[worst]}”.", own.worst.text)
+    assert re.fullmatch(
+        f"It goes wrong most on the class “{'abc'[worst]}”.* for “{'bca'[worst]}”.", own.worst.text
+    )
     assert findings(tmp_path, Table(), {"auto": 1}).worst.text == "It got every test row right."
 
 
@@ -197,7 +199,11 @@ def test_one_column_is_said_first_and_a_fall_before_that(tmp_path):
     main(tmp_path)
     first = "On sales, “paid” alone does almost as well as the best method. Its accuracy is 89.0%"
     assert f"each with its own answer {first}" in page_text(tmp_path / "reports")
-    for words in ("Without it, expect 61.0%", "What matters most: “paid”.", "The stored model is Bagging"):
+    for words in (
+        "Without it, the method gets 61.0%",
+        "What matters most: “paid”.",
+        "The stored model is Bagging",
+    ):
         assert words in brief(tmp_path)
 
     drift = [{"column": "paid", "distance": 1.2, "drifted": True}]
@@ -206,7 +212,9 @@ def test_one_column_is_said_first_and_a_fall_before_that(tmp_path):
         "ana-june": batch(drifted=["paid"], drift=drift, flagged=True, said=["Drift in paid."]),
         "ana-july": batch(refused="Row 3 has 'ana@example.org'.", metric=None, said=["Refused."]),
     }
-    places = {"risk": {"municipality": ["Anapu", "Anori"], "risk": [0.9, 0.8]}}
+    places = {
+        "risk": {"municipality": ["Anapu", "Anori"], "risk": [0.9, 0.8], "reason_1": ["a = 1.23456", None]}
+    }
     write_model(tmp_path, "own", "sales", "auto", importance, batches, places)
     main(tmp_path)
     reports = tmp_path / "reports"
@@ -220,4 +228,5 @@ def test_one_column_is_said_first_and_a_fall_before_that(tmp_path):
         "drifted",
         "score fell",
     ]
+    assert [row["Why"] for row in rows(reports, "own/risk-sales")] == ["a = 1.235", ""]
     assert not re.search(r"ana-|ana@|Anapu|“bad”|“good”", in_git(reports))

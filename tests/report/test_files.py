@@ -14,8 +14,8 @@ from markdown_it import MarkdownIt
 
 from comite.report.latex import as_latex
 from comite.report.stage import main
+from comite.report.table import Cell, as_csv, as_markdown, header, number, text
 from comite.report.table import Table as ReportTable
-from comite.report.table import as_csv, as_markdown, header, number, text
 from tests.report.made_up import Study, Table, batch, sweep, write_model, write_project
 from tests.report.reading import in_git, page_text
 
@@ -140,6 +140,8 @@ def test_markdown_shows_each_name_as_it_is():
 def test_latex_escapes_each_special_character():
     escaped = r"\textbackslash{}textbf\{50\%\} \& \$x\_1\textasciicircum{}2\$ \#\textasciitilde{}"
     assert as_latex(AWKWARD, "a").count(escaped) == 2
+    share = ReportTable("share", "", header("a"), [[Cell(-1.5, "-1.5%")]])
+    assert r"$-$1.5\%" in as_latex(share, "a")
 
 
 def test_the_page_shows_names_the_join_and_the_lineage(reports):

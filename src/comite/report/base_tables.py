@@ -1,5 +1,6 @@
 """The tables of one base's answer: its classes, its thresholds, and what the stored model has met."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -14,7 +15,7 @@ from comite.report.table import Cell, Table, header, number, text
 from comite.report.thresholds import Stakes, trade_off
 
 MOST_CLASSES = 12  # that a matrix can show and still be read
-_SHOWN = 16  # rows of a long list of places
+_SHOWN = 12  # rows of a long list of places
 
 
 def answers_table(bases: Sequence[Findings]) -> Table:
@@ -122,19 +123,31 @@ def places_tables(own: Findings) -> Iterator[Table]:
         "surprises": "Those that do much worse, or much better, than predicted",
         "states": "State by state",
     }
-    for kind, frame in own.fitted.places.items():
-        shown = frame.head(_SHOWN) if kind == "risk" else frame
-        if kind == "surprises" and len(frame) > _SHOWN:
-            shown = pd.concat([frame.head(_SHOWN // 2), frame.tail(_SHOWN // 2)])
-        rows = [*map(list, zip(*(_cells(shown[column]) for column in shown), strict=True))]
-        note = f"{len(shown)} of {len(frame):,}." * (len(shown) < len(frame))
+    for kind, whole in own.fitted.places.items():
+        frame, places = _for_reading(whole), list(range(len(whole)))
+        if kind != "states" and len(frame) > _SHOWN:
+            places = places[:_SHOWN] if kind == "risk" else places[: _SHOWN // 2] + places[-_SHOWN // 2 :]
+        rows = [*map(list, zip(*(_cells(frame[column], places) for column in frame), strict=True))]
+        note = f"{len(rows)} of {len(frame):,}. " * (len(rows) < len(frame))
+        note += "In brackets, how far each attribute moved the risk." * ("why" in frame)
         head = header(*(str(column).replace("_", " ").capitalize() for column in frame))
         if rows:
-            yield Table(f"{kind}-{own.base.name}", captions[kind], head, rows, note)
+            keys = 1 + ("state" in frame.columns[1:2])
+            yield Table(f"{kind}-{own.base.name}", captions[kind], head, rows, note.strip(), keys=keys)
 
 
-def _cells(column: pd.Series) -> list[Cell]:
+def _for_reading(places: pd.DataFrame) -> pd.DataFrame:
+    """With no code, and the reasons in one column, without their long tails of decimals."""
+    reasons = places.filter(like="reason").astype("str").fillna("")
+    rest = places.drop(columns=["ibge_code", *reasons], errors="ignore")
+    if reasons.empty:
+        return rest
+    joined = ("; ".join(filter(None, row)) for row in reasons.itertuples(index=False))
+    return rest.assign(why=[re.sub(r"\d+\.\d{4,}", lambda n: f"{float(n[0]):.4g}", own) for own in joined])
+
+
+def _cells(column: pd.Series, places: list[int]) -> list[Cell]:
     if not pd.api.types.is_numeric_dtype(column):
-        return [text("" if pd.isna(value) else str(value)) for value in column]
-    digits = 0 if (column.dropna() % 1 == 0).all() else 3 if column.abs().max() <= 1 else 1
-    return [number(float(value), digits) for value in column]
+        return [text("" if pd.isna(value) else str(value)) for value in column.iloc[places]]
+    digits = 0 if pd.api.types.is_integer_dtype(column) else 3 if column.abs().max() <= 1 else 1
+    return [number(float(value), digits) for value in column.iloc[places]]

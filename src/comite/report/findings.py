@@ -50,11 +50,13 @@ class Findings:
         if one := self.fitted.importance.get("one_column"):
             metric = METRICS[self.fitted.importance["metric"]]
             without = (
-                "" if one["without"] is None else f" Without it, expect {score(one['without'], metric)}."
+                ""
+                if one["without"] is None
+                else f" Without it, the method gets {score(one['without'], metric)}."
             )
             evidence = (
                 f"Its {metric.title} is {score(one['score'], metric)}, against {score(one['best'], metric)} "
-                f"with every column.{without} If it is known only after the outcome, list it under `drop`."
+                f"with every column.{without} If it is known only after the outcome, drop it."
             )
             headline = f"On {name}, {quoted(one['column'])} alone does almost as well as the best method."
             found.append((line(headline), line(evidence)))
@@ -143,7 +145,7 @@ class Findings:
                 "of its flags are right."
             )
         label = quoted(self.base.protocol.goal.classes[self.sought])
-        return Line(text.format(f"the class {label}"), text.format("the class to find"))
+        return Line(text.format(f"the class {label}"), text.format("the class sought"))
 
     @property
     def worst(self) -> Line:
@@ -154,7 +156,7 @@ class Findings:
         at_fault = (self.recalls < 1) & (matrix.sum(axis=1) >= 5)
         worst = int(np.nanargmin(np.where(at_fault | ~at_fault.any(), self.recalls, np.nan)))
         taken = int(np.where(np.arange(len(classes)) == worst, -1, matrix[worst]).argmax())
-        text = f"It goes wrong most on {quoted(classes[worst])}"
+        text = f"It goes wrong most on the class {quoted(classes[worst])}"
         text += f", missing {rounded_share(1 - self.recalls[worst])} of those rows"
         return Line(text + f", most often for {quoted(classes[taken])}" * (len(classes) > 2) + ".", "")
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from comite.report.table import WIDE, Cell, Table, one_line
 
-ROOM = 96  # characters of \scriptsize that fit the narrowest of the standard classes' lines
+# Characters on the standard classes' narrowest line: in a float, which may shrink, and in a long table.
+_FLOAT, _LINE = 130, 110
 _LONG = 36  # rows that fit on a page
 
 _ESCAPES = str.maketrans(
@@ -13,18 +14,20 @@ _ESCAPES = str.maketrans(
     | {character: f"{{{character}}}" for character in "[*"}  # after \\, these would be its arguments
     | {character: f"${character}$" for character in "<>|"}
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+    | {"−": "$-$"}
     | {"±": r"$\pm$", "–": "--", "▾": r"$\downarrow$", "“": "``", "”": "''", "≥": r"$\geq$", "≤": r"$\leq$"}
 )
 
 
 def as_latex(table: Table, label: str) -> str:
-    parts, lines = table.parts(ROOM), ["% Needs the packages booktabs, graphicx and longtable."]
+    is_long = len(table.rows) > _LONG or max(table.lengths) > WIDE
+    parts = table.parts(_LINE if is_long else _FLOAT)
+    lines = ["% Needs the packages booktabs, graphicx and longtable."]
     for number, part in enumerate(parts, start=1):
         first = number == 1
         title = table.caption + f" (part {number} of {len(parts)})" * (len(parts) > 1)
         caption = rf"\caption{{{_escaped(f'{title}. {table.note * first}'.strip())}}}"
         caption += rf"\label{{tab:{label}{f':{number}' * (not first)}}}"
-        is_long = len(part.rows) > _LONG or max(part.lengths) > WIDE
         lines += _long(part, caption) if is_long else _floating(part, caption)
     return "\n".join([*lines, ""])
 
@@ -40,8 +43,11 @@ def _floating(table: Table, caption: str) -> Iterator[str]:
 
 def _long(table: Table, caption: str) -> Iterator[str]:
     """It cannot be scaled, so each column gets its share of the line, and wraps within it."""
-    widths = [min(length, WIDE) + 2 for length in table.lengths]
-    room = sum(widths) if max(table.lengths) > WIDE else max(sum(widths), ROOM * 3 // 4)
+    widths = [  # digits are wider than the average letter
+        min(length, WIDE) + 2 if cells[0].is_text else length * 4 // 3 + 2
+        for length, cells in zip(table.lengths, table.columns, strict=True)
+    ]
+    room = sum(widths) if max(table.lengths) > WIDE else max(sum(widths), _LINE * 2 // 3)
     layout = "".join(rf"p{{\dimexpr{1000 * width // room / 1000}\linewidth-4pt}}" for width in widths)
     sides = [r"\raggedright " if left else r"\raggedleft " for left in table.flush_left]
     head, *rows = (
@@ -71,8 +77,7 @@ def _line(cells: list[str]) -> str:
 
 
 def _cell(cell: Cell) -> str:
-    value = _escaped(cell.text) if cell.is_text else cell.text.replace("-", "$-$").replace("<", "$<$")
-    value = value.replace("–", "--")
+    value = _escaped(cell.text if cell.is_text else cell.text.replace("-", "−"))
     return " ".join(
         filter(None, (rf"\textbf{{{value}}}" if cell.best else value, cell.aside, _escaped(cell.marks)))
     )

@@ -49,7 +49,9 @@ def closeness(study: Scope) -> str:
         return ""
     name, second, n_close = study.title(best.method), best.contrasts[0], len(best.close)
     beaten, rival = [each.rival for each in best.contrasts if each.sign > 0], study.title(second.rival)
-    kind = ", a plain baseline," if second.rival in _baselines(study) else ""
+    kind = ", a plain baseline," * (
+        second.rival in _baselines(study) and best.method not in _baselines(study)
+    )
     comes_next = f"{rival}{kind} is {distance(second.gap, study.metric)} behind. " if second.gap > 0 else ""
     if not n_close:
         verdict = f"finds {name} better than {'every other method' if len(beaten) > 1 else rival}"

@@ -20,8 +20,9 @@ class Scope(StudyResult):
     def of(cls, study: StudyResult, base: BaseResult | None = None) -> Self:
         """The whole study, or one base by that base's own metric."""
         whole = {field.name: getattr(study, field.name) for field in fields(StudyResult)}
-        part = {"bases": [base], "metric": base.metric, "suffix": f"-{base.name}"} if base else {}
-        return cls(**whole | part)
+        if base:
+            whole |= {"bases": [base], "metric": base.metric, "suffix": f"-{base.name}"}
+        return cls(**whole)
 
     @cached_property
     def best(self) -> Lead:

@@ -98,7 +98,7 @@ def contrasts_table(study: Scope, name: str) -> Table:
         }
     )
     return Table(
-        f"{name}-against-others{study.suffix}",
+        f"contrasts{study.suffix}" if study.suffix else f"{name[:100]}-against-others",
         f"{study.title(name)} against each other method" + ", one pair at a time" * (len(rows) > 1),
         header(*rows[0]),
         [list(row.values()) for row in rows],

@@ -17,6 +17,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
@@ -37,7 +38,7 @@ COLOURS = {
 }
 PAPER, INK, SOFT, RULE, ACCENT, WARM, CALM = COLOURS.values()
 
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "font.size": SIZE,
     "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],  # the first comes with matplotlib
     "text.parse_math": False,
@@ -102,7 +103,7 @@ class Canvas:
 
     def line(self, xs: Sequence[float], ys: Sequence[float], colour: str, width: float, **style: Any) -> None:
         points = [x / WIDTH for x in xs], [1 - y / self.height for y in ys]
-        self.figure.add_artist(matplotlib.lines.Line2D(*points, color=colour, linewidth=width, **style))
+        self.figure.add_artist(Line2D(*points, color=colour, linewidth=width, **style))
 
 
 def tick(value: float) -> str:

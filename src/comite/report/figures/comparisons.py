@@ -24,6 +24,8 @@ from comite.report.figures.canvas import (
 )
 from comite.report.scope import Scope
 
+_MOST_METHODS = 24  # that a figure of gaps shows
+
 
 def pitch(labels: Sequence[Sequence[str]]) -> float:
     """The height of a row."""
@@ -35,13 +37,14 @@ def gaps(scopes: Sequence[Scope], titled: bool = False) -> Drawing:
     first = scopes[0]
     labels = {method: wrapped(first.title(method), 24) for method in first.ranked}
     left, row = widest([*labels.values()]) + 12, pitch([*labels.values()])
-    height = 4 + 16 * titled + row * len(labels) + 34
+    n_shown = min(len(labels), _MOST_METHODS)
+    height = 4 + 16 * titled + row * n_shown + 34
     canvas = Canvas(height * len(scopes))
     for number, scope in enumerate(scopes):
         top = number * height + 4 + 16 * titled
         if titled:
             canvas.write(4, top - 8, wrapped(scope.bases[0].name, 50, 1), colour=ACCENT)
-        _gaps(canvas, scope, labels, left, top, row)
+        _gaps(canvas, scope, {method: labels[method] for method in scope.order[:n_shown]}, left, top, row)
     n_rivals = len(labels) - 1
     allowing = f", after allowing for {n_rivals} comparisons" * (n_rivals > 1)
     caption = (
@@ -49,6 +52,7 @@ def gaps(scopes: Sequence[Scope], titled: bool = False) -> Drawing:
         "Where it reaches the line, the gap could be chance; a hollow mark is really worse."
     )
     caption += " The dashed line is a guess." * (len(first.bases) == 1)
+    caption += f" Only the best {n_shown} are shown." * (n_shown < len(labels))
     return Drawing(f"gaps{first.suffix}", "Each method against the best", caption, canvas)
 
 
@@ -62,7 +66,7 @@ def _gaps(
     axes.grid(axis="x")
     marks = [(best.method, 0.0, ACCENT)]
     marks += [(each.rival, each.margin, WARM if each.sign > 0 else CALM) for each in best.contrasts]
-    for place, (method, margin, colour) in enumerate(marks):
+    for place, (method, margin, colour) in enumerate(marks[: len(labels)]):
         value, y = scope.means[method], top + row * (place + 0.5)
         ink = ACCENT if colour == ACCENT else INK
         canvas.write(left - 8, y, labels[method], "right", ink)
@@ -83,31 +87,32 @@ def critical_difference(study: Scope) -> Drawing:
     means, half = ranks.mean_ranks, ceil(len(ranks.mean_ranks) / 2)
     labels = {method: wrapped(study.title(method), 15, 3) for method in means}
     sides = [list(means)[:half], list(means)[half:][::-1]]
-    left, right = (widest([labels[method] for method in side]) + 8 for side in sides)
-    low, high = floor(min(means.values())), ceil(max(means.values()))
-    high = max(high, low + 1)
+    left, right = (widest([labels[method] for method in side]) + 6 for side in sides)
+    low = floor(2 * min(means.values())) / 2
+    high = max(ceil(2 * max(means.values())) / 2, low + 1)
 
     def x(rank: float) -> float:
-        return left + 20 + (rank - low) / (high - low) * (WIDTH - left - right - 40)
+        return left + (rank - low) / (high - low) * (WIDTH - left - right)
 
-    axis, cliques, row = 42, ranks.cliques, pitch([*labels.values()]) + 1
-    top = axis + 18 + 6 * len(cliques)
-    canvas = Canvas(top + row * half)
-    start = min(x(low), max(WIDTH - 4 - (x(low + distance) - x(low)), 4))
-    end = min(start + x(low + distance) - x(low), WIDTH - 4)
-    canvas.line([start, end], [18, 18], WARM, 1, marker="|" if end < WIDTH - 4 or start > 4 else "")
-    canvas.write((start + end) / 2, 9, f"CD = {fixed(distance)}", "center", WARM)
+    axis, cliques, row = 42, ranks.cliques, pitch([*labels.values()]) + LEADING + 5
+    top = axis + 6 * len(cliques) + row - LEADING
+    canvas = Canvas(top + row * (half - 1) + LEADING + 6)
+    length = x(low + distance) - x(low)
+    if fits := length <= WIDTH - 8:
+        start = min(x(low), WIDTH - 4 - length)
+        canvas.line([start, start + length], [18, 18], WARM, 1, marker="|")
+    canvas.write(start + length / 2 if fits else WIDTH / 2, 9, f"CD = {fixed(distance)}", "center", WARM)
     canvas.line([x(low), x(high)], [axis, axis], SOFT, 0.8)
-    for rank in range(low, high + 1, ceil((high - low) / 5)):
+    for rank in range(ceil(low), floor(high) + 1, ceil((high - low) / 6)):
         canvas.line([x(rank)] * 2, [axis - 3, axis], SOFT, 0.8)
         canvas.write(x(rank), axis - 10, str(rank), "center", SOFT)
-    for side, edge, outward in zip(sides, (left, WIDTH - right), (-1, 1), strict=True):
-        away, toward = ("right", "left")[::-outward]
+    for side, edge, anchor in zip(sides, (4, WIDTH - 4), ("left", "right"), strict=True):
         for place, method in enumerate(side):
             y, is_first = top + row * place, means[method] == min(means.values())
             canvas.line([x(means[method])] * 2 + [edge], [axis, y, y], ACCENT if is_first else CALM, 0.7)
-            canvas.write(edge + 4 * outward, y, labels[method], away, ACCENT if is_first else INK)
-            canvas.write(edge, y - 5, fixed(means[method], 1), toward, SOFT)
+            above = y - 1.5 - LEADING * len(labels[method]) / 2
+            canvas.write(edge, above, labels[method], anchor, ACCENT if is_first else INK)
+            canvas.write(edge, y + 6, fixed(means[method]), anchor, SOFT)
     for number, clique in enumerate(cliques):
         y = axis + 7 + 6 * number
         canvas.line(

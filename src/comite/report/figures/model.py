@@ -126,17 +126,14 @@ def batches(own: Findings) -> Iterator[Drawing]:
         yield Drawing(f"batch-scores-{own.base.name}", "Scores over time", caption, canvas)
     if scored:
         canvas, axes = _named_rows([name for name, _ in scored], "Distance from the training rows")
-        for drifted, style in (
-            (False, {"color": CALM, "alpha": 0.35}),
-            (True, {"color": WARM, "marker": "D"}),
-        ):
+        for drifted, marker, colour, alpha in ((False, "o", CALM, 0.35), (True, "D", WARM, 1)):
             marks = [
                 (each["distance"], place)
                 for place, (_, batch) in enumerate(scored)
                 for each in batch["drift"][:50]
                 if each["drifted"] == drifted
             ]
-            axes.plot(*np.array(marks, float).reshape(-1, 2).T, **{"linestyle": "", "marker": "o", **style})
+            axes.plot(*np.array(marks, float).reshape(-1, 2).T, marker, color=colour, alpha=alpha)
         axes.set_xlim(left=0)
         caption = "A mark for each attribute. A diamond has moved far, and further than chance would move it."
         yield Drawing(f"batch-drift-{own.base.name}", "Drift over time", caption, canvas)

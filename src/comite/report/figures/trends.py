@@ -36,7 +36,9 @@ def sweeps(study: Scope) -> Iterator[Drawing]:
 def _sweep(study: Scope, name: str, methods: list[Method]) -> Drawing:
     """Along the parameter with most values, numbers first, with a line for each setting of the others."""
     keys = dict.fromkeys(key for method in methods for key in method.point)
-    values = {key: list({str(m.point.get(key)): m.point.get(key) for m in methods}.values()) for key in keys}
+    values: dict[str, list[Any]] = {
+        key: list({str(m.point.get(key)): m.point.get(key) for m in methods}.values()) for key in keys
+    }
     along = max(values, key=lambda key: (_are_numbers(values[key]), len(values[key])))
     is_scale = _are_numbers(values[along])
     points: dict[str, list[tuple[float, float]]] = {}
