@@ -23,7 +23,7 @@ PLUMBING = (
         for name in ("catalogue", "definitions", "goals", "metrics", "plugins", "protocol")
     ),
 )
-HEAVY = {"numpy", "pandas", "pyarrow", "numba", "sklearn", "scipy", "great_expectations", "dvc", "prefect"}
+HEAVY = {"numpy", "pandas", "pyarrow", "numba", "sklearn", "scipy", "dvc", "prefect"}
 
 
 def modules_of_stages(project, folder, *preloaded):

@@ -150,13 +150,13 @@ def test_a_recipe_without_its_exports_is_skipped_with_a_hint(project, rerun):
 def test_an_upgrade_is_refused_until_noted_then_recomputes_only_what_uses_it(project, rerun, monkeypatch):
     real = versions.version
     monkeypatch.setattr(
-        versions, "version", lambda name: "99" if name == "great-expectations" else real(name)
+        versions, "version", lambda name: "99" if name == "chardet" else real(name)
     )
-    with pytest.raises(ComiteError, match=r"great-expectations is 99, not .*`comite run`"):
+    with pytest.raises(ComiteError, match=r"chardet is 99, not .*`comite run`"):
         rerun()
     assert versions.refresh(project.root)
     assert not versions.refresh(project.root)
-    assert rerun() == [("validate", "one"), ("validate", "two")]
+    assert {stage for stage, _ in rerun()} == {"ingest"}
 
 
 def test_the_committed_versions_are_the_installed_ones_and_name_no_machine():

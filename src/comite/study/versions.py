@@ -19,8 +19,8 @@ _TABLES = ("comite", "numpy", "pandas", "pyarrow")
 _MODELS = (*_TABLES, "llvmlite", "numba", "scikit-learn", "scipy")
 _READERS = ("chardet", "pyreadstat", "python-calamine", "rdata", "xlrd")
 LIBRARIES = {
-    "ingest": (*_TABLES, *_READERS),
-    "validate": (*_TABLES, "great-expectations"),
+    "ingest": (*_TABLES, *_READERS, "scipy"),
+    "validate": _TABLES,
     "normalise": _TABLES,
     "folds": _TABLES,
     "methods": _MODELS,
