@@ -83,7 +83,7 @@ def split_cells(data: bytes) -> None:
 def tables(data: bytes) -> None:
     """Headers, margins and columns, under options that the input's length picks."""
     FILE.write_bytes(data)
-    options = [
+    options: list[dict] = [
         {},
         {},
         {"header": 0},
@@ -126,7 +126,8 @@ def sheets(data: bytes) -> None:
 def exports(data: bytes) -> None:
     FILE.write_bytes(data)
     with contextlib.suppress(ComiteError):
-        read_export(FILE, Source(file="f", layout=LAYOUTS[len(data) % 4], absent="zero", columns={"n": "n"}))
+        source = {"file": "f", "layout": LAYOUTS[len(data) % 4], "absent": "zero", "columns": {"n": "n"}}
+        read_export(FILE, Source.model_validate(source))
     read(FILE, Reading())
 
 

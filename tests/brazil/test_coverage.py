@@ -113,3 +113,5 @@ def test_the_options_undo_what_an_export_implies(tmp_path):
 def test_a_users_own_table_of_municipalities_is_no_export(tmp_path):
     table = read_table(save(tmp_path / "t.csv", "Município;x;y\n259001 A;-;sim\n259002 B;2;não\n"))
     assert rows_of(table.x) == [None, 2]
+    table = read_table(save(tmp_path / "t.csv", "Tabela 1 - Casos\nUF;x;y\nPB;-;sim\n;2;não\nRJ;3;sim\n"))
+    assert rows_of(table[["UF", "x"]]) == [["PB", None], [None, 2], ["RJ", 3]]

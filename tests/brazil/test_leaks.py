@@ -89,3 +89,9 @@ def test_a_leak_renamed_in_the_file_is_known_by_its_values(tmp_path, values, rea
 def test_a_good_predictor_is_no_leak(tmp_path):
     base, _ = with_values(tmp_path, RATES + NOISE * 0.7)
     assert np.corrcoef(base["harmless"], RATES)[0, 1] > 0.75
+
+
+def test_categories_that_follow_the_rate_are_refused(tmp_path):
+    with pytest.raises(ComiteError, match="harmless encodes the label"):
+        with_values(tmp_path, np.where(RATES > 25, "high", "low"))
+    assert with_values(tmp_path, np.where(NOISE > 25, "high", "low"))[0]["harmless"].dtype == "category"

@@ -192,8 +192,9 @@ def test_three_regions_give_no_zeros_to_the_other_two(root, capsys):
 
 
 def test_ibges_list_of_municipalities_gives_the_state(root):
-    base, _ = with_sources(root, ["atlas-2003"], dtb=source("ibge_dtb_municipios.xls", "table", "Nome_UF"))
-    assert (base["extra"].count(), len(base["extra"].cat.categories)) == (5507, 27)
+    divisions = documented("Nome_UF")["sources"]["divisions"] | {"file": "ibge_dtb_municipios.xls"}
+    base, _ = with_sources(root, ["atlas-2003"], dtb=divisions)
+    assert (base["state"].count(), len(base["state"].cat.categories)) == (5507, 27)
 
 
 @pytest.mark.parametrize(

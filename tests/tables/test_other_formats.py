@@ -127,6 +127,7 @@ def test_a_bad_arff_row_is_named(tmp_path, row):
             [[1, "5% 'a', b"], [None, "x"]],
         ),
         ("@attribute y {p}\n@attribute a integer [1, 2]\n@inputs a\n@output y", "p, 1", [[1, "p"]]),
+        ("@attribute the size real [0, 9]\n@attribute its kind {p}", "1, p", [[1, "p"]]),
         ('@attribute a date "dd/MM/yyyy"', "02/01/2024", [["2024-01-02"]]),
         ("@attribute a integer", "1152921504606846977", [["1152921504606846977"]]),
     ],

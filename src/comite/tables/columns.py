@@ -9,10 +9,8 @@ from comite.errors import ComiteError
 from comite.tables import missing
 from comite.tables.numbers import CURRENCY, MARKS, STORED, as_word, is_number, plain_numbers, to_numbers
 from comite.tables.reading import Mark
-from comite.tables.spelling import find_column, fold, name_rows
+from comite.tables.spelling import name_rows
 from comite.tables.words import Context, read_words
-
-__all__ = ["find_column", "fold", "read_columns"]
 
 _SAMPLE = 1000
 LONG = 1e15  # from here on, a float may lose a whole number's last digits

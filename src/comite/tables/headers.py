@@ -6,9 +6,6 @@ import numpy as np
 import pandas as pd
 
 from comite.tables.evidence import TAIL, Sample
-from comite.tables.spelling import name_rows
-
-__all__ = ["header_line", "name_rows"]
 
 
 def header_line(sample: Sample) -> int | None:

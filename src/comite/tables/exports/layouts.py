@@ -144,7 +144,9 @@ def recognise(opening: Sequence[Cells], comma_separated: bool) -> Layout | None:
     """Whether a sheet's first rows are those of TabNet or SIDRA."""
     rows = list(enumerate(opening[:_OPENING]))
     lines = [fold(line[:200]) for line in _lines([(number, row[:10]) for number, row in rows])]
-    if any(re.match(r"tabela \d+ - |variavel - ", line) for line in lines[:5]):
+    # Anybody may number a table, but SIDRA also names its variable, in a title or in the header.
+    numbered = any(re.match(r"tabela \d+ - ", line) for line in lines[:3])
+    if any(line.startswith("variavel - ") or (numbered and "variavel" in line) for line in lines[:8]):
         return "sidra"
     period = next((index for index, line in enumerate(lines) if is_period(line)), 0)
     if any(re.search(r" por | segundo |datasus|tabnet", line) for line in lines[:period]):

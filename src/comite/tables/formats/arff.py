@@ -24,6 +24,7 @@ _BY_COMMAS = re.compile(rf",\s*+(?:({_QUOTED})\s*+(?=,|$)|([^,]*+))")
 _BY_SPACES = re.compile(rf"({_QUOTED})|([^,\s]++)")
 _UNCOMMENTED = re.compile(rf"(?:(?<![^,\s{{])(?:{_QUOTED})|[^%])*+")
 _ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)[\s,]*(.*)")
+_SPACED = re.compile(r"(?i)([^{]+?) +(\{.*|(?:real|integer) *\[.*)")  # KEEL's name with bare spaces
 _KIND = re.compile(r"(?i)(real|numeric|integer|string|date)\b\s*(.*)")
 _WEIGHT = re.compile(r"\{\s*+[0-9.eE+-]++\s*+\}$")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
@@ -106,6 +107,8 @@ def _header(lines: Iterator[tuple[int, str]]) -> tuple[list[Attribute], dict[str
 
 def _attribute(text: str, number: int) -> Attribute:
     written, declared = found.groups() if (found := _ATTRIBUTE.fullmatch(text)) else ("", "")
+    if not (declared.startswith("{") or _KIND.match(declared)) and (spaced := _SPACED.fullmatch(text[:500])):
+        written, declared = spaced[1], text[spaced.start(2) :]
     name = _unquote(written)
     if declared.startswith("{") and declared.rstrip(", ").endswith("}"):
         categories = declared.rstrip(", ")[1:-1]
