@@ -94,7 +94,7 @@ class Schema:
         if not table.columns.is_unique:
             raise ValueError(f"X repeats the column {table.columns[table.columns.duplicated()][0]!r}.")
         flags, cells = boolean_columns(table)
-        occurring = (~cells.all(axis=0) + 2 * cells.any(axis=0)).tolist()
+        occurring = np.add(~cells.all(axis=0), 2 * cells.any(axis=0)).tolist()
         categories = {position: BOOLEANS[own] for position, own in zip(flags, occurring, strict=True)}
         for position, dtype in enumerate(table.dtypes):
             if (
