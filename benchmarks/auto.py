@@ -1,104 +1,81 @@
-"""The figures of docs/auto.md: the time of a fit, and the study `beyond` if it has been run."""
+"""AutoCommittee on the classic bases, on the folds of the study `beyond`, and on large tables."""
 
 import time
-from typing import Any
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import numpy as np
 import pandas as pd
-from comite.study.families.peers import PEERS, Peer
-from scipy.stats import gmean, wilcoxon
-from threadpoolctl import threadpool_limits
+from sklearn.datasets import make_classification
+from sklearn.metrics import brier_score_loss
 
 from benchmarks import bases
-from benchmarks.clock import ROOT, duration, heading, row
+from benchmarks.arena import calibration_error
+from benchmarks.clock import duration, heading, megabytes, row
 from comite import AutoCommittee
-from comite.experiment.statistics import corrected_test, pooled, ranks, wins_ties_losses
-from comite.report.scores import score
-from comite.study import project
+from comite.core.splits import stratified_folds
+from comite.experiment.seeds import derive_seed
 
 STUDY = bases.PARAMS.folds["beyond"]
-NAMES = [name for name in STUDY.bases if name != bases.SEVENTH or bases.HAS_SEVENTH]
-SIX = [name for name in bases.PARAMS.folds["dissertation"].bases if name != bases.SEVENTH]
-# The only bases of the study that shaped the design. Diabetes is pima again, and breast-w is cancer.
-DEVELOPMENT = ["blood", "ionosphere", "pima", "autos", "car", "credit-a", "ecoli", "glass", "heart-c"]
-DEVELOPMENT += ["labor", "soybean", "vehicle", "wine"]
-SETS = {
-    "the six": SIX,
-    "the 24": list(bases.PARAMS.folds["pruning"].bases),
-    "development": DEVELOPMENT,
-    "confirmation": [name for name in NAMES if name not in {*DEVELOPMENT, "diabetes", "breast-w"}],
-}
+SETS = {"the six": bases.SIX, "the 24": list(bases.PARAMS.folds["pruning"].bases)}
+LARGE = [(100_000, 30, 2), (1_000_000, 30, 2), (5_000, 3_000, 2), (20_000, 30, 100)]  # rows, columns, classes
 
 
-def cpu_seconds(model: Any, base: pd.DataFrame) -> float:
-    n = len(base) * 9 // 10
-    start = time.process_time()
-    model.fit(base.iloc[:n, :-1], base.iloc[:n, -1])
-    return time.process_time() - start
+def cross_validate(name: str) -> dict[str, float]:
+    base = bases.frame(name).sort_index()
+    X, y = base.iloc[:, :-1], base.iloc[:, -1].cat.codes.to_numpy()
+    repeats = STUDY.repeats_by_base.get(name, STUDY.repeats)
+    answers, fitting = np.zeros((2, repeats, len(y), y.max() + 1)), []
+    for repeat in range(repeats):
+        folds = stratified_folds(y, STUDY.folds, derive_seed(STUDY.seed, name, repeat, 0, "folds"))
+        for fold in range(STUDY.folds):
+            test, start = np.flatnonzero(folds == fold), time.process_time()
+            model = AutoCommittee(random_state=derive_seed(STUDY.seed, name, repeat, fold, "auto"))
+            model.fit(X.drop(index=X.index[test]), np.delete(y, test))
+            fitting.append(time.process_time() - start)
+            for selection, own in zip((model.selection, not model.selection), answers, strict=True):
+                model.set_params(selection=selection)
+                own[repeat, test[:, None], model.classes_] = model.predict_proba(X.iloc[test])
+    truth, (default, other) = np.tile(y, repeats), answers.reshape(2, repeats * len(y), -1)
+    return {
+        "accuracy": 100 * np.mean(default.argmax(axis=1) == truth),
+        "selection switched": 100 * np.mean(other.argmax(axis=1) == truth),
+        "Brier": brier_score_loss(truth, default, labels=range(y.max() + 1), scale_by_half=False),
+        "calibration": calibration_error(default, truth),
+        "fit, s": float(np.median(fitting)),
+    }
 
 
-def fit_times() -> None:
-    heading("CPU time of a fit on nine tenths of a base, on one thread", "base", "auto", "forest", "share")
-    models, shares = (AutoCommittee(random_state=0), Peer("random-forest-500", 0)), {}
-    with threadpool_limits(1):
-        for name in [*NAMES, "letter"]:
-            base = bases.frame(name)
-            calls = 3 if len(base) < 5000 else 1  # the median hides the first call's compiling
-            ours, forest = (np.median([cpu_seconds(model, base) for _ in range(calls)]) for model in models)
-            shares[name] = ours / forest
-            row(name, duration(ours), duration(forest), f"{shares[name]:.2f}")
-    row("geometric mean", "", "", f"{gmean(list(shares.values())):.2f}")
-
-
-def predictions(base: str) -> dict[str, pd.DataFrame]:
-    files = (ROOT / "data/predictions").glob(f"*/beyond/{base}.parquet")
-    return {method: rows for file in files for method, rows in pd.read_parquet(file).groupby("method")}
-
-
-def calibration_error(rows: pd.DataFrame, n_bins: int = 10) -> float:
-    """In points: how far the confidence of answers lies from their accuracy, over bins of confidence."""
-    confidence = rows.filter(regex=r"^p\d+$").to_numpy().max(axis=1)
-    gaps = confidence - (rows["predicted"] == rows["truth"]).to_numpy()
-    bins = np.minimum(confidence * n_bins, n_bins - 1).astype(int)
-    return 100 * np.abs(np.bincount(bins, gaps)).sum() / len(rows)
-
-
-def study() -> None:
-    answers = {base: predictions(base) for base in NAMES}
-    scores = {base: {method: score(rows) for method, rows in answers[base].items()} for base in NAMES}
-    table = pd.DataFrame({b: {m: each.accuracy for m, each in scores[b].items()} for b in NAMES}).T
-
-    def test(base: Any, other: Any) -> Any:
-        folds = scores[base]["auto"].by_fold, scores[base][other].by_fold
-        return corrected_test(*folds, STUDY.folds, answers[base]["auto"]["row"].nunique())
-
+def classic() -> None:
+    found: dict[str, dict[str, float]] = {}
+    for name in dict.fromkeys(name for names in SETS.values() for name in names):
+        found[name] = cross_validate(name)
+        if len(found) == 1:
+            heading("Ten-fold cross-validation", "base", *found[name])
+        row(name, *(f"{value:.3f}" for value in found[name].values()))
     for title, names in SETS.items():
-        part = table.loc[names]
-        rivals = part.drop(columns="auto-no-selection")
-        places = dict(zip(rivals, ranks(rivals.to_numpy()).mean(axis=0).round(2), strict=True))
-        columns = "accuracy", "rank", "auto's W/T/L", "p, corrected", "p, Wilcoxon", "Brier", "calibration"
-        heading(f"{title}: {len(names)} bases", "method", *columns)
-        for method in part.mean().sort_values(ascending=False).index:
-            gaps = (part["auto"] - part[method]).round(9)
-            row(
-                method,
-                f"{part[method].mean():.2f}",
-                places.get(method, ""),
-                "/".join(map(str, wins_ties_losses(gaps))),
-                f"{pooled([test(base, method) for base in names]).p:.2g}",
-                f"{wilcoxon(gaps).pvalue:.2g}" if gaps.any() else "",
-                f"{np.mean([scores[base][method].others['Brier'] for base in names]):.3f}",
-                f"{np.mean([calibration_error(answers[base][method]) for base in names]):.1f}",
-            )
-    heading("Each base", "base", "auto", "best peer", "p", "best of the rest", "p", "members chosen")
-    rest = [method for method in table if method not in PEERS and not method.startswith("auto")]
-    for base, own in table.iterrows():
-        best = [own[list(methods)].idxmax() for methods in (PEERS, rest)]
-        cells = [cell for m in best for cell in (f"{own[m]:.1f} {m}", f"{test(base, m).p:.2g}")]
-        row(base, f"{own['auto']:.1f}", *cells, f"{scores[base]['auto'].others['members']:.1f}")
+        row(title, *(f"{value:.3f}" for value in pd.DataFrame(found)[names].mean(axis=1)))
+
+
+def fit_large(n_rows: int, n_columns: int, n_classes: int) -> list[str]:
+    X, y = make_classification(
+        n_rows + 5000, n_columns, n_informative=12, n_classes=n_classes, flip_y=0.05, random_state=0
+    )
+    start = time.process_time()
+    model = AutoCommittee(random_state=0).fit(X[:n_rows], y[:n_rows])
+    fitted = time.process_time()
+    accuracy = model.score(X[n_rows:], y[n_rows:])
+    times = fitted - start, (time.process_time() - fitted) / 5000
+    return [*map(duration, times), f"{megabytes():.0f} MB", f"{accuracy:.1%}"]
+
+
+def large() -> None:
+    heading("CPU time on one thread", "rows, columns, classes", "fit", "a query", "peak memory", "accuracy")
+    for shape in LARGE:
+        with ProcessPoolExecutor(1, get_context("fork")) as process:  # each has its own peak
+            row(shape, *process.submit(fit_large, *shape).result())
 
 
 def main() -> None:
-    if (ROOT / project.predictions("auto", "beyond", SIX[0])).exists():
-        study()
-    fit_times()
+    classic()
+    large()

@@ -21,6 +21,7 @@ def fitted(X, y, **params):
 @pytest.fixture
 def small_limits(monkeypatch):
     """Limits under which a few hundred rows make a large table."""
+    monkeypatch.setattr(folds, "SMALL_ROWS", 200)
     monkeypatch.setattr(folds, "FOLDED_ROWS", 500)
     monkeypatch.setattr(search, "SAMPLE_ROWS", 400)
     monkeypatch.setattr(search, "SCREENED_ROWS", 300)
@@ -64,7 +65,7 @@ def test_it_is_not_sure_of_noise():
     assert probabilities.max(axis=1).mean() < 0.65
 
 
-def test_members_are_chosen_for_each_query_unless_selection_is_off():
+def test_members_are_chosen_for_each_query_only_with_selection():
     X, y = mixed()
     model = fitted(X[:100], y[:100], selection=True)
     explanation = model.explain(X[100:])
@@ -84,7 +85,7 @@ def test_neighbours_are_positions_among_the_rows_given_to_fit():
 
 
 @pytest.mark.parametrize(
-    ("n_rows", "n_folds", "machines"), [(150, 5, True), (400, 5, False), (900, 1, False)]
+    ("n_rows", "n_folds", "machines"), [(150, 8, True), (400, 5, False), (900, 1, False)]
 )
 def test_the_tables_size_decides_the_folds_and_members(small_limits, n_rows, n_folds, machines):
     X, y = mixed(n_rows + 200)
@@ -117,7 +118,7 @@ def test_no_member_looks_better_than_chance_on_noise(binding):
     X = pd.DataFrame(rng.normal(size=(800, 6))[rows], columns=list("abcdef"))
     X["name"], y = rng.integers(300, size=800)[rows].astype(str), rng.integers(2, size=800)[rows]
     context, trained = candidates_of(X, y, **({binding: rows} if binding else {}))
-    for member, scores, _ in trained:
+    for member, scores in trained:
         assert (scores.argmax(axis=1) == y[context.judged]).mean() < 0.65, member.name
 
 

@@ -72,7 +72,7 @@ def test_a_few_right_answers_prove_no_certainty():
 
 
 def test_each_query_gets_the_member_that_is_good_near_it():
-    excess = np.array([[[-0.5, 0.5]], [[0.5, -0.5]], [[0.0, 0.0]]])
+    excess = np.array([[[-1.5, 1.5]], [[1.5, -1.5]], [[0.0, 0.0]]])
     weights = above_cut(local_competences(np.array([0.5, 0.5]), excess))
     np.testing.assert_allclose(weights, [[1, 0], [0, 1], [0.5, 0.5]])
 
@@ -83,15 +83,15 @@ def test_pooling_weights_have_the_least_penalised_loss():
     logs = np.log(
         softmax(np.eye(3)[y] * np.array([1, 0.7, 0.2, -1])[:, None, None] + rng.normal(size=(4, 300, 3)))
     )
-    targets, prior = doubted(y, rng.random(300), 3), np.array([0.4, 0.2, 0.2, 0.2])
+    targets = doubted(y, rng.random(300), 3)
 
     def loss(w):
-        penalty = EVENNESS * np.square(w - prior * w.sum()).sum() + (w.sum() - 1) ** 2
+        penalty = EVENNESS * np.square(w - w.mean()).sum() + (w.sum() - 1) ** 2
         return penalty / 2 - (targets * np.log(softmax(np.tensordot(w, logs, 1)))).sum()
 
-    best = minimize(loss, prior, bounds=[(0, None)] * 4).x
-    np.testing.assert_allclose(pooling_weights(logs, targets, prior), best, atol=1e-3)
-    assert 3 not in prune(logs, targets, prior)[0]
+    best = minimize(loss, np.full(4, 0.25), bounds=[(0, None)] * 4).x
+    np.testing.assert_allclose(pooling_weights(logs, targets), best, atol=1e-3)
+    assert 3 not in prune(logs, targets)[0]
 
 
 def test_a_discriminants_weights_count_as_copies():

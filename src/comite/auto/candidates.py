@@ -25,13 +25,13 @@ from comite.core.training import TrainingSet
 
 # Each has its rules, and whether it also gets the derived columns.
 BOOSTERS = {
-    "shallow boosting": (Boosting(8, 0.06, n_cuts=1), False),
-    "deep boosting": (Boosting(31, 0.04, n_cuts=8), False),
+    "shallow boosting": (Boosting(8, 0.07, n_cuts=1, ridge=3), False),
+    "deep boosting": (Boosting(31, 0.04, n_cuts=8, ridge=0.2, least_hessian=0.03), False),
     "shallow boosting, derived": (Boosting(6, 0.08, n_cuts=3), True),
     "deep boosting, derived": (Boosting(32, 0.05, n_cuts=1), True),
 }
 NETWORKS = {
-    "network": Descent((64, 64), rate=0.01, decay=0.5, dropout=0.1, focus=0.5),
+    "network": Descent(),
 }
 SHAPES = {
     "linear discriminant": Shape(own=0.0, sphere=0.05),
@@ -54,7 +54,6 @@ MACHINE_ROWS, MACHINE_CLASSES = 1_500, 40
 class Candidate(NamedTuple):
     member: Member
     held_out: Floats  # scores for the judged rows, each from a model that did not see it
-    prior: float = 1.0  # its say against the others', until the judged rows tell otherwise
 
 
 @dataclass(frozen=True)

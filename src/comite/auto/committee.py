@@ -42,7 +42,7 @@ class AutoCommittee(Committee):
 
     def __init__(
         self,
-        selection: bool = True,
+        selection: bool = False,
         *,
         random_state: RandomState = None,
         n_jobs: int | None = None,
@@ -84,13 +84,13 @@ class AutoCommittee(Committee):
         judged = context.judged[order]
         targets = doubted(training.y[judged], relative_weights(training)[judged], n_classes)
         members, answers = [], []
-        for member, scores, _ in candidates:
+        for member, scores in candidates:
             members.append(
                 replace(member, inverse_temperature=fit_inverse_temperature(scores[order], targets))
             )
             answers.append(members[-1].calibrated(scores[order]))
         held_out = np.array(answers)
-        kept, weights = prune(logarithms(held_out), targets, np.array([each.prior for each in candidates]))
+        kept, weights = prune(logarithms(held_out), targets)
         views = context.answering([fold.design.view for fold in context.folds])
         self.members_ = Mixed(tuple(members), views, context.axes).take(kept)
         self.member_names_ = [members[i].name for i in kept]

@@ -10,6 +10,7 @@ from comite.core.arrays import Floats, Ints
 from comite.core.training import TrainingSet
 
 N_FOLDS = 5
+SMALL_ROWS, SMALL_FOLDS = 2_000, 8  # a small table can spare few rows, and afford more folds
 FOLDED_ROWS, FOLDED_WORK = 50_000, 10**7  # beyond either, one hold-out is enough to judge by
 HELD_SHARE, HELD_ROWS = 0.1, 50_000
 
@@ -44,7 +45,7 @@ def plan(training: TrainingSet, seed: int) -> list[Split]:
         return [Split(every, every)]
     work = n_rows * (len(training.rows.n_categories) + 4 * len(training.classes))
     if n_rows <= FOLDED_ROWS and work <= FOLDED_WORK:
-        pairs = training.folds(N_FOLDS, seed)
+        pairs = training.folds(SMALL_FOLDS if n_rows <= SMALL_ROWS else N_FOLDS, seed)
     else:
         pairs = [training.hold_out(min(max(HELD_SHARE, 1000 / n_rows), HELD_ROWS / n_rows, 0.2), seed)]
     if training.binding()[1] is None:

@@ -7,14 +7,14 @@ import numpy as np
 from scipy.optimize import nnls
 
 from comite.auto.algebra import cholesky, whitener
-from comite.auto.calibration import softmax
+from comite.auto.calibration import LEAST, softmax
 from comite.core.arrays import Floats, Ints
 
 DOUBT = 1e-4  # no member rules a class out
-EVENNESS = 15.0  # a ridge that draws the weights toward their prior shares, and that more rows outweigh
+EVENNESS = 15.0  # a ridge that draws the weights toward equal shares, and that more rows outweigh
 LEAST_SHARE = 0.04  # of the weight; a member with less is pruned
 NEIGHBOURS = 30
-LOCALITY = 3.0  # how much a member's loss near the query moves its weight
+LOCALITY = 1.0  # how much a member's loss near the query moves its weight
 CUT = 0.1  # a member is chosen if it has this share of the best one's competence
 _NEWTON_STEPS = 8
 
@@ -23,11 +23,11 @@ def logarithms(probabilities: Floats) -> Floats:
     return np.log(probabilities + DOUBT)
 
 
-def pooling_weights(logs: Floats, targets: Floats, prior: Floats) -> Floats:
+def pooling_weights(logs: Floats, targets: Floats) -> Floats:
     """The weights, none negative, with the least penalised log loss. `logs` is members by rows by classes."""
-    weights, masses = prior / prior.sum(), targets.sum(axis=1)
-    apart = np.eye(len(prior)) - weights[:, None]
-    penalty = EVENNESS * apart.T @ apart + 1  # the one draws their sum toward one
+    weights, masses = np.full(len(logs), 1 / len(logs)), targets.sum(axis=1)
+    apart = np.eye(len(logs)) - 1 / len(logs)
+    penalty = EVENNESS * apart + 1  # the one draws their sum toward one
     flat = logs.reshape(len(logs), -1)
     for _ in range(_NEWTON_STEPS):
         pooled = softmax(np.tensordot(weights, logs, 1))
@@ -36,14 +36,14 @@ def pooling_weights(logs: Floats, targets: Floats, prior: Floats) -> Floats:
         hessian = flat * (pooled * masses[:, None]).ravel() @ flat.T - means * masses @ means.T + penalty
         goal, factor = hessian @ weights - gradient, cholesky(hessian, 1e-6)
         weights = nnls(factor.T, whitener(factor) @ goal)[0]
-    return weights if weights.any() else 0.01 * prior / prior.sum()
+    return weights if weights.any() else np.full(len(logs), LEAST / len(logs))
 
 
-def prune(logs: Floats, targets: Floats, prior: Floats) -> tuple[Ints, Floats]:
+def prune(logs: Floats, targets: Floats) -> tuple[Ints, Floats]:
     """The members that are worth their time, and their weights."""
     kept = np.arange(len(logs))
     while True:
-        weights = pooling_weights(logs[kept], targets, prior[kept])
+        weights = pooling_weights(logs[kept], targets)
         enough = weights >= min(LEAST_SHARE * weights.sum(), weights.max())
         if enough.all():
             return kept, weights

@@ -21,7 +21,6 @@ class Boosting(NamedTuple):
     row_share: float = 0.75
     ridge: float = 1.0
     least_hessian: float = 0.1
-    n_contrasts: int = 2  # with more than two classes
     most_columns: int = 100
     most_steps: int = 200
 
@@ -49,7 +48,6 @@ class Booster:
         self.n_trees, most, n_leaves = 0, rules.most_steps * TREES_A_STEP, rules.n_leaves
         self.splits = np.zeros((most, n_leaves - 1, 4), np.int32)
         self.leaves = np.zeros((most, 1 if n_classes == 2 else n_classes, n_leaves), np.float32)
-        n_contrasts = 1 if n_classes == 2 else rules.n_contrasts
         n_bins = bins.max(axis=1).astype(np.int64) + 1
         self.grower = Grower(
             bins=bins,
@@ -58,12 +56,12 @@ class Booster:
             n_cuts=rules.n_cuts,
             ridge=float(rules.ridge),
             least_hessian=float(rules.least_hessian),
-            packed=np.empty((n_contrasts, len(y)), np.int64),
-            unit=weights.sum() / 2**30,
+            packed=np.empty(len(y), np.int64),
+            unit=1.0,
             rows=np.empty(len(y), np.uint32),
             spare=np.empty(len(y), np.uint32),
             ranges=np.empty((n_leaves, 2), np.int64),
-            histograms=np.empty((n_leaves, self.n_columns, n_contrasts, n_bins.max()), np.int64),
+            histograms=np.empty((n_leaves, self.n_columns, n_bins.max()), np.int64),
             slots=np.empty(n_leaves, np.int64),
             gains=np.empty(n_leaves),
             best=np.zeros((n_leaves, 4), np.int64),
@@ -75,9 +73,10 @@ class Booster:
         draw, new = self.generator, slice(self.n_trees, self.n_trees + TREES_A_STEP)
         columns = draw.random((TREES_A_STEP, len(self.grower.bins))).argsort(axis=1)[:, : self.n_columns]
         n_classes = len(self.prior)
-        sides = (
-            draw.random((TREES_A_STEP, len(self.grower.packed), n_classes)).argsort(axis=2) < n_classes // 2
-        )
+        sides = draw.random((TREES_A_STEP, n_classes)).argsort(axis=1) < n_classes // 2
+        # No sum of gradients or Hessians exceeds the weighted doubt, which has room to quadruple.
+        doubt = self.weights * (1 - self.probabilities[self.y, np.arange(len(self.y))])
+        self.grower = self.grower._replace(unit=(doubt.sum() + 1) / 2**29)
         salts = draw.integers(2**63, size=TREES_A_STEP, dtype=np.uint64)
         labels, shares = (self.y, self.weights, self.probabilities), (self.rules.row_share, self.rules.rate)
         _boost(
@@ -109,12 +108,11 @@ def _boost(
     splits: Array,
     leaves: Array,
 ) -> None:
-    """`probabilities` is classes by rows. `sides`, trees by contrasts by classes, divides the classes."""
+    """`probabilities` is classes by rows. `sides`, trees by classes, divides the classes."""
     found, spare = np.empty(g.bins.shape[1], np.uint8), np.empty(g.bins.shape[1])
     sums = np.empty((leaves.shape[2], 2))
     for t in range(len(splits)):
-        for contrast in range(len(g.packed)):
-            _pack(y, weights, probabilities, sides[t, contrast], g.unit, spare, g.packed[contrast])
+        _pack(y, weights, probabilities, sides[t], g.unit, spare, g.packed)
         n_rows = 0
         for row in range(len(y)):
             g.rows[np.uint64(n_rows)] = row

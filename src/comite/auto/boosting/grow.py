@@ -2,7 +2,7 @@
 
 A row's gradient and Hessian are fixed-point halves of one 64-bit integer. One addition then sums both,
 and a leaf's histogram is exactly its parent's less its sibling's. Histograms are cumulative over the bins.
-A tree serves all classes: its splits are chosen for a few contrasts, each of some classes against the rest.
+A tree serves all classes: its splits are chosen to tell a random half of them from the rest.
 """
 
 from typing import NamedTuple
@@ -23,12 +23,12 @@ class Grower(NamedTuple):
     n_cuts: int  # tried at random for each column; 0 for all
     ridge: float
     least_hessian: float  # of a leaf
-    packed: Ints  # contrasts by rows
+    packed: Ints  # each row's gradient and Hessian
     unit: float  # of the packed gradients and Hessians
     rows: Array  # the tree's sample, leaf after leaf
     spare: Array
     ranges: Ints  # each leaf's part of `rows`
-    histograms: Ints  # slots by columns by contrasts by bins
+    histograms: Ints  # slots by columns by bins
     slots: Ints  # each leaf's
     gains: Floats  # of each leaf's best split
     best: Ints  # leaves by the fields of a split
@@ -68,9 +68,8 @@ def grow(g: Grower, n_rows: int, columns: Ints, salt: np.uint64, splits: Array) 
         part, rest = g.histograms[new], g.histograms[g.slots[large]]
         _count(g, g.rows[g.ranges[small, 0] : g.ranges[small, 1]], columns, part)
         for c in range(len(columns)):
-            for contrast in range(len(g.packed)):
-                for b in range(g.n_bins[columns[c]]):
-                    rest[c, contrast, b] -= part[c, contrast, b]
+            for b in range(g.n_bins[columns[c]]):
+                rest[c, b] -= part[c, b]
         _search(g, leaf, columns, salt + np.uint64(new << 41))
         _search(g, new, columns, salt + np.uint64(new << 41 | 1 << 40))
 
@@ -91,79 +90,63 @@ def _partition(g: Grower, leaf: int, new: int) -> None:
 
 @helper
 def _count(g: Grower, rows: Array, columns: Ints, histograms: Ints) -> None:
-    for contrast in range(len(g.packed)):
-        packed = g.packed[contrast]
-        for c in range(len(columns)):
-            for b in range(g.n_bins[columns[c]]):
-                histograms[c, contrast, b] = 0
-        for c in range(0, len(columns) - 2, 3):  # three columns share the work of fetching a row
-            x, y, z = g.bins[columns[c]], g.bins[columns[c + 1]], g.bins[columns[c + 2]]
-            of_x, of_y, of_z = (
-                histograms[c, contrast],
-                histograms[c + 1, contrast],
-                histograms[c + 2, contrast],
-            )
-            for row in rows:
-                both = packed[row]
-                of_x[x[row]] += both
-                of_y[y[row]] += both
-                of_z[z[row]] += both
-        for c in range(len(columns) - len(columns) % 3, len(columns)):
-            x, of_x = g.bins[columns[c]], histograms[c, contrast]
-            for row in rows:
-                of_x[x[row]] += packed[row]
-        for c in range(len(columns)):
-            total = 0
-            for b in range(g.n_bins[columns[c]]):
-                total += histograms[c, contrast, b]
-                histograms[c, contrast, b] = total
+    for c in range(len(columns)):
+        for b in range(g.n_bins[columns[c]]):
+            histograms[c, b] = 0
+    for c in range(0, len(columns) - 2, 3):  # three columns share the work of fetching a row
+        x, y, z = g.bins[columns[c]], g.bins[columns[c + 1]], g.bins[columns[c + 2]]
+        of_x, of_y, of_z = histograms[c], histograms[c + 1], histograms[c + 2]
+        for row in rows:
+            both = g.packed[row]
+            of_x[x[row]] += both
+            of_y[y[row]] += both
+            of_z[z[row]] += both
+    for c in range(len(columns) - len(columns) % 3, len(columns)):
+        x, of_x = g.bins[columns[c]], histograms[c]
+        for row in rows:
+            of_x[x[row]] += g.packed[row]
+    for c in range(len(columns)):
+        total = 0
+        for b in range(g.n_bins[columns[c]]):
+            total += histograms[c, b]
+            histograms[c, b] = total
 
 
 @helper
 def _search(g: Grower, leaf: int, columns: Ints, salt: np.uint64) -> None:
     """Note the leaf's best split."""
     histograms, best = g.histograms[g.slots[leaf]], 0.0
-    unsplit = 0.0
-    for contrast in range(len(g.packed)):
-        gradient, hessian = _unpack(g, histograms[0, contrast, g.n_bins[columns[0]] - 1])
-        unsplit += gradient * gradient / (hessian + g.ridge)
-    for c in range(len(columns)):
+    whole = histograms[0, g.n_bins[columns[0]] - 1]
+    gradient, hessian = _unpack(g, whole)
+    for c in range(len(columns) if hessian > 2 * g.least_hessian else 0):
         sums, column = histograms[c], columns[c]
-        end = g.n_bins[column] - 1
-        has_gaps, first, last = sums[0, 0] != 0, 0, end
-        while first < last and sums[0, first] == 0:
+        has_gaps, nominal, first, last = sums[0] != 0, g.nominal[column], 0, g.n_bins[column] - 1
+        while first < last and sums[np.uint64(first)] == 0:
             first += 1
-        while last > first and sums[0, last - 1] == sums[0, end]:
+        while last > first and sums[np.uint64(last - 1)] == whole:
             last -= 1
-        nominal = g.nominal[column]
         n_cuts = last - first + nominal
         at_random = 0 < g.n_cuts < n_cuts and not nominal
         for attempt in range(g.n_cuts if at_random else n_cuts):
-            high = first + attempt
-            if at_random:
-                high = first + int(n_cuts * scramble(np.uint64(c << 8 | attempt), salt))
-            elif high > first and sums[0, high] == sums[0, high - 1]:
-                continue
-            # Missing values go to either side of a number's cut.
+            high = first + (
+                int(n_cuts * scramble(np.uint64(c << 8 | attempt), salt)) if at_random else attempt
+            )
+            # A category is set against the rest. Missing values go to either side of a number's cut.
             for low in range(high, high + 1) if nominal else range(1 + (has_gaps and high > 0)):
-                score = _score(g, sums, low, high, end)
+                inside = sums[np.uint64(high)] - (sums[np.uint64(low - 1)] if low else 0)
+                score = _score(g, inside, whole - inside)
                 if score > best:
                     best = score
                     g.best[leaf, COLUMN], g.best[leaf, LOW], g.best[leaf, HIGH] = column, low, high
-    g.best[leaf, LEAF], g.gains[leaf] = leaf, best - unsplit - 1e-9
+    g.best[leaf, LEAF], g.gains[leaf] = leaf, best - gradient * gradient / (hessian + g.ridge) - 1e-9
 
 
 @inline
-def _score(g: Grower, sums: Ints, low: int, high: int, end: int) -> float:
+def _score(g: Grower, inside: int, outside: int) -> float:
     """Twice the fall in loss that Newton steps in both parts promise, or 0 if a part is too light."""
-    score, inner, outer = 0.0, 0.0, 0.0
-    for contrast in range(len(sums)):
-        inside = sums[contrast, np.uint64(high)] - (sums[contrast, np.uint64(low - 1)] if low else 0)
-        g1, h1 = _unpack(g, inside)
-        g2, h2 = _unpack(g, sums[contrast, np.uint64(end)] - inside)
-        inner, outer, h1, h2 = inner + h1, outer + h2, h1 + g.ridge, h2 + g.ridge
-        score += (g1 * g1 * h2 + g2 * g2 * h1) / (h1 * h2)
-    return score if min(inner, outer) > g.least_hessian * len(sums) else 0.0
+    (g1, h1), (g2, h2) = _unpack(g, inside), _unpack(g, outside)
+    score = (g1 * g1 * (h2 + g.ridge) + g2 * g2 * (h1 + g.ridge)) / ((h1 + g.ridge) * (h2 + g.ridge))
+    return score if min(h1, h2) > g.least_hessian else 0.0
 
 
 @inline

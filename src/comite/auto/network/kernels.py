@@ -83,6 +83,20 @@ def loss_gradients(scores: Array, y: Ints, weights: Floats) -> Array:
 
 
 @kernel
+def shrink_inputs(weights: Array, step: float) -> None:
+    """The group lasso's step: each input's weights shrink together, so a useless input drops out."""
+    factors = np.zeros(weights.shape[1], np.float32)
+    for unit in range(len(weights)):
+        for i in range(len(factors)):
+            factors[i] += weights[unit, i] * weights[unit, i]
+    for i in range(len(factors)):
+        factors[i] = max(1 - step / (np.sqrt(factors[i] / len(weights)) + 1e-9), 0)
+    for unit in range(len(weights)):
+        for i in range(len(factors)):
+            weights[unit, i] *= factors[i]
+
+
+@kernel
 def adamw(state: Array, gradients: Array, rate: float, decay: float, following: float) -> None:
     """`state` has the weights, their two moments, and their moving average, which follows by this share."""
     step, shrink, follow = np.float32(rate), np.float32(1 - decay), np.float32(following)

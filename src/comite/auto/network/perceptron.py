@@ -1,4 +1,4 @@
-"""A perceptron with dropout, trained by AdamW. Its answers come from a moving average of its weights."""
+"""A perceptron with dropout and noisy inputs, trained by AdamW. Its answers come from a moving average of its weights."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,21 +9,31 @@ import numpy as np
 
 from comite.auto.features.view import Columns
 from comite.auto.network.inputs import Inputs
-from comite.auto.network.kernels import adamw, loss_gradients, product, rectify, through_rectifier, transposed
+from comite.auto.network.kernels import (
+    adamw,
+    loss_gradients,
+    product,
+    rectify,
+    shrink_inputs,
+    through_rectifier,
+    transposed,
+)
 from comite.core.arrays import Array, Floats, Ints, blocks
 
 _BLOCK = 256  # rows whose activations stay in the processor's cache
-_N_MASKS = 1024
+_N_DRAWS = 1024  # rows of dropout masks and of noise, of which each batch takes a random stretch
 
 
 class Descent(NamedTuple):
-    hidden: tuple[int, ...]  # with none, this is logistic regression
-    rate: float = 0.003
-    dropout: float = 0.2
-    decay: float = 0.05
-    n_ramps: int = 8
-    focus: float = 0.0  # the power of a column's importance that scales its inputs
-    most_inputs: int = 400
+    hidden: tuple[int, ...] = (96, 64)
+    rate: float = 0.005
+    decay: float = 0.3
+    lasso: float = 0.05
+    dropout: float = 0.1
+    noise: float = 0.15  # added to each input, so it drowns those that were scaled down
+    focus: float = 0.5  # the power of a column's importance that scales its inputs
+    n_ramps: int = 12
+    most_inputs: int = 400  # beyond which a number gets fewer ramps
     most_steps: int = 60
 
 
@@ -31,6 +41,10 @@ class Descent(NamedTuple):
 class Perceptron:
     inputs: Inputs
     layers: tuple[Array, ...]  # each is units by the inputs or units before
+
+    def __post_init__(self) -> None:
+        if not self.layers or any(layer.ndim != 2 or not layer.size for layer in self.layers):
+            raise ValueError("A network's layer is empty.")
 
     def __call__(self, columns: Columns) -> Floats:
         """Rows by classes."""
@@ -69,13 +83,14 @@ class Trainer:
         for before, after in pairwise([len(encoded), *rules.hidden, n_classes]):
             self.states.append(np.zeros((4, after, before), np.float32))
             self.states[-1][0] = draw.uniform(-1, 1, (after, before)) / np.sqrt(before)
-        self.states[-1][0] *= bool(rules.hidden)
         self.states[-1][0, :, -1] = np.log((np.bincount(y, weights, n_classes) + 0.5) / len(y))
         self.batch = 64 if len(y) < 2500 else 128 if len(y) < 10_000 else 256
         self.n_batches = int(np.clip(len(y) // self.batch, 8, 100))  # a step
         self.masks = np.float32(1 / (1 - rules.dropout)) * (
-            draw.random((_N_MASKS, self.batch)) >= rules.dropout
+            draw.random((_N_DRAWS, self.batch)) >= rules.dropout
         )
+        self.noise = (rules.noise * draw.normal(size=(_N_DRAWS, len(encoded)))).astype(np.float32)
+        self.noise[:, -1] = 0
         self.n_updates, self.waiting = 0, np.empty(0, np.int64)
 
     def step(self) -> Floats:
@@ -84,7 +99,7 @@ class Trainer:
         while len(self.waiting) < size:
             self.waiting = np.append(self.waiting, self.generator.permutation(len(self.y)))
         batches, self.waiting = self.waiting[:size].reshape(-1, self.batch), self.waiting[size:]
-        starts = self.generator.integers(_N_MASKS // 2, size=(len(batches), len(self.rules.hidden)))
+        starts = self.generator.integers(_N_DRAWS // 2, size=(len(batches), len(self.states)))
         for rows, own in zip(batches, starts.tolist(), strict=True):
             self._update(rows, own)
         return _scores([state[3] for state in self.states], self.watched)
@@ -92,10 +107,11 @@ class Trainer:
     def model(self) -> Perceptron:
         return Perceptron(self.inputs, tuple(state[3].copy() for state in self.states))
 
-    def _update(self, rows: Ints, mask_starts: list[int]) -> None:
+    def _update(self, rows: Ints, starts: list[int]) -> None:
         batch, rules = self.taught[rows], self.rules
+        batch += self.noise[starts[0] :][: len(batch)]
         units = [transposed(batch)]
-        for state, start in zip(self.states, mask_starts, strict=False):
+        for state, start in zip(self.states[:-1], starts[1:], strict=True):
             units.append(rectify(product(state[0], units[-1]), self.masks[start:]))
         gradients = loss_gradients(product(self.states[-1][0], units[-1]), self.y[rows], self.weights[rows])
         self.n_updates += 1
@@ -108,3 +124,4 @@ class Trainer:
                 by_unit = product(transposed(state[0]), gradients)
                 gradients = through_rectifier(by_unit, units[layer], 1 / (1 - rules.dropout))
             adamw(state, by_weight, rate, rate * rules.decay, following)
+        shrink_inputs(self.states[0][0], rate * rules.lasso)
