@@ -86,7 +86,7 @@ def test_every_figure_is_an_svg_and_a_pdf(reports):
         assert pdf.startswith(b"%PDF") and b"Date" not in pdf and b"/Type3" not in pdf
         assert ElementTree.parse(reports / f"graphics/{stem}.svg").find(".//{*}text") is not None
     labels = [*ElementTree.parse(reports / f"graphics/own-importance-{LONG}.svg").getroot().itertext()]
-    assert r"\textbf{50%} & $x_1^2$" in labels
+    assert LATEX in labels
 
 
 def test_git_keeps_no_label(reports):

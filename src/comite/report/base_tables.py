@@ -143,7 +143,7 @@ def _for_reading(places: pd.DataFrame) -> pd.DataFrame:
     if reasons.empty:
         return rest
     joined = ("; ".join(filter(None, row)) for row in reasons.itertuples(index=False))
-    return rest.assign(why=[re.sub(r"\d+\.\d{4,}", lambda n: f"{float(n[0]):.4g}", own) for own in joined])
+    return rest.assign(why=[re.sub(r"\d+\.\d{4,}", lambda n: f"{float(n[0]):.3f}", own) for own in joined])
 
 
 def _cells(column: pd.Series, places: list[int]) -> list[Cell]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from math import isnan
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -169,35 +169,6 @@ class Findings:
         return f"What matters most: {some(clear)}." if clear else "No single attribute clearly matters."
 
     @property
-    def batches_to_see(self) -> dict[str, dict[str, Any]]:
-        """Those that were flagged or refused, the latest first."""
-        return {
-            name: own
-            for name, own in reversed(self.fitted.batches.items())
-            if own["flagged"] or own["refused"]
-        }
-
-    @property
-    def news(self) -> list[str]:
-        """A sentence for each of the last few batches that need a look, and a count."""
-        odd, told = self.batches_to_see, []
-        for name, batch in [*odd.items()][:3]:
-            drift = f"Drift in {some(batch['drifted'])}." if batch["drifted"] else ""
-            fall = batch["said"][0] if batch["fell"] and name != self.fitted.fall else ""
-            other = "" if batch["fell"] else batch["said"][0]
-            if said := batch["refused"] or f"{fall} {drift}".strip() or other:
-                told.append(f"Batch {quoted(name)}{' was refused' * bool(batch['refused'])}: {said}")
-        if not odd and self.fitted.batches:
-            name, batch = [*self.fitted.batches.items()][-1]
-            told.append(f"Batch {quoted(name)}: {' '.join(batch['said'])}")
-        return [*told, self.tally] if len(self.fitted.batches) > 1 else told
-
-    @property
-    def tally(self) -> str:
-        odd = f"{len(self.batches_to_see):,} flagged or refused" if self.batches_to_see else "none flagged"
-        return f"{counted(len(self.fitted.batches), 'batch')} so far, {odd}."
-
-    @property
     def places(self) -> Line:
         risk = self.fitted.places.get("risk")
         if risk is None or risk.empty:
@@ -213,4 +184,4 @@ class Findings:
         described = f"{self.title}: {self.scope.methods[self.answer.method].description} {self.rivals}"
         errors = self.found if self.found.text else self.worst
         found = [line(described), line(self.pinned), errors, line(self.matters), line(tested), self.places]
-        return [each for each in found if each.text] + [Line(text, "") for text in self.news]
+        return [each for each in found if each.text] + [Line(text, "") for text in self.fitted.news]

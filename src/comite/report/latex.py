@@ -43,10 +43,8 @@ def _floating(table: Table, caption: str) -> Iterator[str]:
 
 def _long(table: Table, caption: str) -> Iterator[str]:
     """It cannot be scaled, so each column gets its share of the line, and wraps within it."""
-    widths = [  # digits are wider than the average letter
-        min(length, WIDE) + 2 if cells[0].is_text else length * 4 // 3 + 2
-        for length, cells in zip(table.lengths, table.columns, strict=True)
-    ]
+    # A short column cannot wrap, and its digits and capitals are wider than the average letter.
+    widths = [min(length + 3, WIDE) + 2 for length in table.lengths]
     room = sum(widths) if max(table.lengths) > WIDE else max(sum(widths), _LINE * 2 // 3)
     layout = "".join(rf"p{{\dimexpr{1000 * width // room / 1000}\linewidth-4pt}}" for width in widths)
     sides = [r"\raggedright " if left else r"\raggedleft " for left in table.flush_left]
@@ -84,6 +82,6 @@ def _cell(cell: Cell) -> str:
 
 
 def _escaped(text: str) -> str:
-    """A very long word may break anywhere."""
-    pieces = re.split(rf"(?<=\S{{{WIDE // 2}}})(?=\S{{4}})", one_line(text))
+    """A very long word may break after every 12 characters."""
+    pieces = re.sub(r"\S{12}(?=\S{6})", "\\g<0>\n", one_line(text)).split("\n")
     return r"\hspace{0pt}".join(piece.translate(_ESCAPES) for piece in pieces)

@@ -114,7 +114,10 @@ def wrapped(text: str, width: int = 20, most: int = 2) -> list[str]:
     """A name on a few lines. A long one loses its middle, since its end tells a sweep's points apart."""
     text = one_line(text)
     lines = textwrap.wrap(text, width) or [""]
-    return lines if len(lines) <= most else [*lines[: most - 1], f"…{text[1 - width :]}"]
+    if len(lines) <= most:
+        return lines
+    start = text[: width // 2] if most == 1 else ""
+    return [*lines[: most - 1], f"{start}…{text[1 + len(start) - width :]}"]
 
 
 def widest(labels: Sequence[Sequence[str]]) -> float:

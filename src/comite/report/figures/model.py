@@ -140,7 +140,7 @@ def batches(own: Findings) -> Iterator[Drawing]:
 
 
 def _named_rows(names: list[str], below: str) -> tuple[Canvas, Axes]:
-    labels = [wrapped(name, 24) for name in names]
+    labels = [wrapped(name, 28, 1) for name in names]
     left, row = widest(labels) + 12, pitch(labels) + 2
     canvas = Canvas(4 + row * len(names) + 34)
     axes = canvas.axes(left, 4, WIDTH - 14, 4 + row * len(names))
