@@ -145,6 +145,8 @@ def test_the_commands_work_with_the_oldest_typer_and_pydantic_that_are_allowed(t
     assert "Missing option" in sh(tmp_path, "comite", "add", "table.csv", status=2, PYTHONPATH=path)
     sh(tmp_path, "comite", "init", "study", "--no-papers", PYTHONPATH=path)
     edit_flow(root := tmp_path / "study")
+    Project(root).set("folds.own", {"bases": [], "repeats": 1, "folds": 3, "seed": 1})
+    Project(root).set("evaluate.auto", {})
     iris = CHECKOUT / "data/raw/twenty-four/iris.arff"
     sh(root, "comite", "add", iris, "--target", "class", PYTHONPATH=path)
     assert "report: 1 computed" in sh(root, "comite", "run", PYTHONPATH=path) and (root / "hooked").exists()

@@ -75,16 +75,14 @@ def _merge_values(old: Any, user: Any, new: Any, place: str, clashes: list[str])
         return user
     if isinstance(user, dict) and isinstance(new, dict):
         old = old if isinstance(old, dict) else {}
-        merged = {
-            key: _merge_values(
-                *(each.get(key, _ABSENT) for each in (old, user, new)), f"{place}.{key}", clashes
-            )
-            for key in new | user
-        }
+        merged = {}
+        for key in new | user:
+            before, theirs, after = (each.get(key, _ABSENT) for each in (old, user, new))
+            merged[key] = _merge_values(before, theirs, after, f"{place}.{key}", clashes)
         return {key: value for key, value in merged.items() if value is not _ABSENT}
     if isinstance(user, list) and isinstance(new, list):
-        lists = (old if isinstance(old, list) else [], user, new)
-        return list(_merge_values(*map(_by_name, lists), place, clashes).values())
+        old = _by_name(old if isinstance(old, list) else [])
+        return list(_merge_values(old, _by_name(user), _by_name(new), place, clashes).values())
     clashes.append(place.lstrip("."))
     return new
 

@@ -78,7 +78,7 @@ class Server:
                 raise ComiteError(f"The Prefect server did not start: {cause} Its log is {self.log}.")
             time.sleep(0.05)
         bypass = ",".join(filter(None, [os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), HOST]))
-        ours = {PREFECT_API_URL: self.url, PREFECT_API_AUTH_STRING: self.password}
+        ours: dict = {PREFECT_API_URL: self.url, PREFECT_API_AUTH_STRING: self.password}
         variables = {setting.name: value for setting, value in ours.items()}
         with environment(variables | {"no_proxy": bypass}), temporary_settings(ours):
             yield

@@ -66,14 +66,15 @@ def _serve(listener: socket.socket) -> str:
     """Returns only in a fork, with the stage that it is to run."""
     address = Path(listener.getsockname())
 
-    def end() -> None:
+    def end_with_parent() -> None:
+        os.read(0, 1)
         with suppress(OSError):
             address.unlink()
             address.parent.rmdir()
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=lambda: (os.read(0, 1), end()), daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()
     _preload()
     while True:
         client = listener.accept()[0]
