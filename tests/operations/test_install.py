@@ -67,6 +67,7 @@ def test_init_can_leave_the_papers_out(tmp_path):
     assert (params.ingest, list(params.folds)) == ({}, ["own"])
     assert params.listed("own") == load_params(CHECKOUT).listed("own")
     assert " \n" not in (tmp_path / "params.yaml").read_text()
+    (tmp_path / "new.csv").write_text("a,b\n1,2\n")
     assert "comite add" in sh(tmp_path, "comite", "predict", "new.csv", status=1)
     sh(tmp_path, "git", "check-ignore", "new.predictions.csv")
 
