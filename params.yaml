@@ -116,7 +116,7 @@ evaluate:
     beyond: {methods: [bagging, random-forest-500, extra-trees-500, histogram-boosting, svm]}
     own: {methods: [majority, logistic, bagging, random-forest, adaboost, histogram-boosting]}
   auto:
-    beyond: {methods: [auto, auto-no-selection]}
+    beyond: {methods: [auto, auto-selection]}
     own: {methods: [auto]}
 
 fit: # pins a base's model, such as `loans: {method: logistic}`, or asks for one, such as `iris: {}`

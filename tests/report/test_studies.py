@@ -41,9 +41,9 @@ STUDIES = {
         "Auto has the best mean rank, 1.00",
         "Nemenyi's puts C4.5 behind the first",
     ),
-    "selection helps": (Study(ONE, {"auto": 0.9, "auto-no-selection": 0.7}), "improves", "a real difference"),
-    "selection hurts": (Study(FIVE, {"auto": 0.7, "auto-no-selection": 0.9}), "worsens", "hurts on 5"),
-    "selection is idle": (Study(ONE, {"auto": 0.9, "auto-no-selection": 0.9}), "query adds nothing"),
+    "selection helps": (Study(ONE, {"auto-selection": 0.9, "auto": 0.7}), "improves", "a real difference"),
+    "selection hurts": (Study(FIVE, {"auto-selection": 0.7, "auto": 0.9}), "worsens", "hurts on 5"),
+    "selection is idle": (Study(ONE, {"auto-selection": 0.9, "auto": 0.9}), "query adds nothing"),
 }
 
 

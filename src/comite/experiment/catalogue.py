@@ -205,7 +205,9 @@ CATALOGUE = {method.name: method for method in (
 
     Method("auto", "Auto", "comite's own mixture of several kinds of model, weighed on held-out rows.",
            "auto", "comite.AutoCommittee", input="wide", calibrated=True),
-    Method("auto-no-selection", "Auto (no selection)", "The same mixture with its selection turned off.",
+    Method("auto-selection", "Auto (selection)", "The same mixture, weighed anew for each row.",
+           "auto", "comite.AutoCommittee", {"selection": True}, input="wide", calibrated=True),
+    Method("auto-no-selection", "Auto (no selection)", "The same mixture, weighed alike for every row.",
            "auto", "comite.AutoCommittee", {"selection": False}, input="wide", calibrated=True),
 )}
 # fmt: on

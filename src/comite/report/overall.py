@@ -91,12 +91,12 @@ def against_baselines(study: Scope) -> str:
 
 
 def selection(study: Scope) -> str:
-    pair, metric = ("auto", "auto-no-selection"), study.metric
+    pair, metric = ("auto-selection", "auto"), study.metric
     if not set(pair) <= set(study.ranked):
         return ""
     result, subject = contrast(study.bases, *pair, metric, study.alpha), "Choosing members for each query"
     if result.gap == 0:
-        return f"{subject} adds nothing: Auto does just as well with its selection turned off."
+        return f"{subject} adds nothing: Auto does just as well without it."
     change = "improves" if result.gap > 0 else "worsens"
     reality = "is a real difference" if result.sign else "could be chance"
     text = (
