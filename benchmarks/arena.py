@@ -111,9 +111,7 @@ def summarise(results: dict[str, pd.DataFrame], published: pd.DataFrame) -> None
         row(name, *ranking, gain, f"{own['calibration'].mean():.1f}", *times)
     if "catboost" in results:
         shares = results["auto"]["fit"] / results["catboost"]["fit"]
-        print(
-            f"\nFit time against CatBoost's: {gmean(shares):.2f}, and at worst {shares.max():.2f} ({shares.idxmax()})"
-        )
+        print(f"\nFit time against CatBoost's: {gmean(shares):.2f}, and at worst {shares.max():.2f}")
 
 
 def main() -> None:

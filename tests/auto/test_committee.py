@@ -11,6 +11,7 @@ from sklearn.ensemble import RandomForestClassifier
 from comite import AutoCommittee
 from comite.auto import candidates, folds
 from comite.auto.features import search
+from comite.auto.network.perceptron import Descent
 from tests.library.estimators import mixed, numbers
 
 
@@ -160,6 +161,13 @@ def test_a_large_table_may_have_ids_empty_columns_and_a_class_of_one_row(small_l
     probabilities = fitted(X[:350], y[:350]).predict_proba(X[350:])
     assert probabilities.shape == (50, 4)
     assert probabilities[:, 3].max() < 0.2
+
+
+def test_a_very_wide_tables_network_keeps_the_columns_that_matter(monkeypatch):
+    monkeypatch.setitem(candidates.NETWORKS, "network", Descent(most_inputs=30))
+    X = np.random.default_rng(0).normal(size=(100, 10))
+    (network,) = (each.member for each in candidates_of(X, X[:, 7] > 0)[1] if each.member.name == "network")
+    assert all(7 in own.inputs.columns and len(own.inputs.columns) <= 30 for own in network.models)
 
 
 def test_a_wide_table_gets_no_covariances():

@@ -9,6 +9,7 @@ import numpy as np
 
 from comite.auto.boosting.booster import Booster, Boosting
 from comite.auto.discriminants import Shape, train_discriminant
+from comite.auto.features.search import Design
 from comite.auto.folds import Fold, Split, plan, relative_weights
 from comite.auto.forests import train_forest
 from comite.auto.mixed import Member
@@ -46,7 +47,7 @@ MACHINES = {
     "Laplacian SVM": (True, 1.0, 0.1),
 }
 N_TREES = 100  # of the extra trees, over all folds
-POINT_ROWS = 10_000  # the most, for discriminants
+POINT_ROWS, POINT_CELLS = 10_000, 10**7  # the most, for discriminants and machines
 DISCRIMINANT_CELLS = 500_000  # of all the classes' covariances
 MACHINE_ROWS, MACHINE_CLASSES = 1_500, 40
 
@@ -70,10 +71,11 @@ class FitContext:
     def of(cls, training: TrainingSet, seed: int, n_jobs: int | None) -> "FitContext":
         splits = plan(training, seed)
         folds = in_threads(lambda split: Fold.of(training, split, seed), splits, n_jobs)
-        rows = training.rows
-        axes = (
-            Axes.learn(Indicators.learn(rows), rows) if len(rows) <= POINT_ROWS and len(splits) > 1 else None
-        )
+        rows, axes = training.rows, None
+        if len(rows) <= POINT_ROWS and len(splits) > 1:
+            indicators = Indicators.learn(rows)
+            n_axes = len(rows.n_categories) + len(indicators.features)
+            axes = Axes.learn(indicators, rows) if len(rows) * n_axes <= POINT_CELLS else None
         return cls(training, splits, folds, np.concatenate([split.held for split in splits]), axes)
 
     @cached_property
@@ -123,15 +125,21 @@ def _network(context: FitContext, name: str, seed: int) -> Candidate:
     rules, trainers = NETWORKS[name], []
     for fold, own in context.seeded_folds(seed):
         chosen = fold.design
-        scales = (chosen.importances + 0.05) ** rules.focus
-        n_ramps = np.clip(
-            rules.most_inputs // max(np.sum(~chosen.nominal[: len(scales)]), 1) - 1, 1, rules.n_ramps
-        )
-        inputs = Inputs.learn(chosen.values, chosen.nominal, scales / np.sqrt(np.mean(scales**2)), n_ramps)
+        inputs = _inputs(chosen, rules)
         values = np.hstack([chosen.values, fold.held.values[: len(chosen.values)]])
         y, weights = fold.y[chosen.sample], fold.weights[chosen.sample]
         trainers.append(Trainer(inputs, values, y, weights, fold.n_classes, rules, own))
     return context.stopped(name, trainers, rules.most_steps)
+
+
+def _inputs(chosen: Design, rules: Descent) -> Inputs:
+    """A wide table gets fewer ramps, and a very wide one loses its least important columns."""
+    nominal, scales = chosen.nominal[: chosen.n_plain], (chosen.importances + 0.05) ** rules.focus
+    n_ramps = np.clip(rules.most_ramps // max(np.sum(~nominal), 1) - 1, 1, rules.n_ramps)
+    widths = np.where(nominal, chosen.bins[: chosen.n_plain].max(axis=1), n_ramps)
+    order = np.argsort(-scales, kind="stable")
+    scales[order[np.cumsum(widths[order]) > rules.most_inputs]] = 0
+    return Inputs.learn(chosen.values, nominal, scales / np.sqrt(np.mean(scales[scales > 0] ** 2)), n_ramps)
 
 
 def _forest(context: FitContext, name: str, seed: int) -> Candidate:

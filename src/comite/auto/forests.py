@@ -1,6 +1,7 @@
 """Extra trees on a fold's bins. They are the member for tables in which rows nearly repeat."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import isqrt
 
 import numpy as np
@@ -22,12 +23,15 @@ DOUBT = 0.02  # added to a share of the trees before its logarithm, since a shar
 class Average:
     trees: Forest
 
+    @cached_property
+    def _n_columns(self) -> int:
+        return int(self.trees.nodes["feature"].max(initial=0)) + 1
+
     def __call__(self, columns: Columns) -> Floats:
         """Rows by classes."""
-        n_columns = self.trees.nodes["feature"].max() + 1
-        if n_columns > len(columns.bins):
+        if self._n_columns > len(columns.bins):
             raise ValueError("A tree asks for a column that does not exist.")
-        rows = Rows.of_numbers(columns.bins[: max(n_columns, 1)].T)
+        rows = Rows.of_numbers(columns.bins[: self._n_columns].T)
         shares = np.empty((len(rows), self.trees.n_classes))
         for part in blocks(len(rows), 2**20 // (len(self.trees) * self.trees.n_classes)):
             shares[part] = np.einsum("rtc->rc", self.trees.probabilities(rows[part]))

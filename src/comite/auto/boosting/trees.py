@@ -14,6 +14,7 @@ from comite.core.kernels import inline, kernel
 
 LEAF, COLUMN, LOW, HIGH = range(4)
 UNUSED = -1  # the leaf of the splits that a small tree has no need of
+_FEW = 4  # rows, which are faster one by one
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class BoostedTrees:
         """Rows by classes."""
         bins = columns.bins
         sums = np.zeros((len(self.prior), bins.shape[1]))
-        if not _add_trees(self.splits, self.leaves, bins, sums[len(sums) - self.leaves.shape[1] :]):
+        add = _add_row_by_row if bins.shape[1] <= _FEW else _add_trees
+        if not add(self.splits, self.leaves, bins, sums[len(sums) - self.leaves.shape[1] :]):
             raise ValueError("A boosted tree asks for a column that does not exist.")
         return sums.T + self.prior
 
@@ -51,6 +53,25 @@ def find_leaves(splits: Array, bins: Array, found: Array) -> bool:
         for row in range(len(found)):
             moves = (found[row] == old) & (column[row] >= low) & (column[row] <= high)
             found[row] = max(found[row], np.uint8(new * moves))
+    return True
+
+
+@kernel
+def _add_row_by_row(splits: Array, leaves: Array, bins: Array, sums: Floats) -> bool:
+    for row in range(bins.shape[1]):
+        for t in range(len(splits)):
+            leaf = 0
+            for s in range(splits.shape[1]):
+                column = np.uint32(splits[t, s, COLUMN])
+                if column >= len(bins):
+                    return False
+                own = bins[column, row]
+                moves = (
+                    (leaf == splits[t, s, LEAF]) & (own >= splits[t, s, LOW]) & (own <= splits[t, s, HIGH])
+                )
+                leaf = max(leaf, (s + 1) * moves)
+            for output in range(len(sums)):
+                sums[output, row] += leaves[t, output, leaf]
     return True
 
 

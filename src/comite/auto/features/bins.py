@@ -40,12 +40,13 @@ def to_bins(columns: Floats, edges: Floats) -> Array:
     """Columns by rows: 0 for a missing value, and else one more than the number of edges below it."""
     bins = np.zeros(columns.shape, np.uint8)
     for c in range(min(len(columns), len(edges)) if edges.shape[1] else 0):
-        own = edges[c]
-        for row in range(columns.shape[1]):
-            value, below, size = columns[c, row], np.uint64(0), np.uint64(len(own))
-            while size > 1:
-                half = size >> np.uint64(1)
-                below += half * np.uint64(own[below + half - np.uint64(1)] < value)
-                size -= half
-            bins[c, row] = 0 if np.isnan(value) else np.int64(below) + 1 + (own[below] < value)
+        own, values, below, size = edges[c], columns[c], bins[c], edges.shape[1]
+        while size > 1:  # all rows take each step of the binary search together, so their waits overlap
+            half = size // 2
+            later = own[half - 1 :]
+            for row in range(len(values)):
+                below[row] += half * (later[below[row]] < values[row])
+            size -= half
+        for row in range(len(values)):
+            below[row] = 0 if np.isnan(values[row]) else below[row] + 1 + (own[below[row]] < values[row])
     return bins

@@ -24,7 +24,7 @@ class Encoding:
             raise ValueError("An encoding needs a column for each key.")
 
     def __call__(self, columns: Floats) -> Floats:
-        return _look_up(_hash(columns[self.features].view(np.uint64)), self.keys, self.table)
+        return _look_up(self.features, columns, self.keys, self.table)
 
 
 class Encoder:
@@ -38,7 +38,7 @@ class Encoder:
 
     def __call__(self, features: Ints) -> tuple[Encoding, Array]:
         """The encoding for queries, and the training rows' own columns."""
-        keys, codes = np.unique(_hash(self.columns[features].view(np.uint64)), return_inverse=True)
+        keys, codes = np.unique(_hash(features, self.columns), return_inverse=True)
         summed = codes, len(keys) + 1, self.excess, self.weights
         table = _tabulate(np.arange(len(codes)), *summed)
         own = np.zeros((len(table), len(codes)), np.float32)
@@ -78,9 +78,12 @@ def _tabulate(rows: Ints, codes: Ints, n_codes: int, excess: Floats, weights: Fl
 
 
 @kernel
-def _hash(bits: Array) -> Array:
-    hashes = np.zeros(bits.shape[1], np.uint64)
-    for column in bits:
+def _hash(features: Ints, columns: Floats) -> Array:
+    hashes = np.zeros(columns.shape[1], np.uint64)
+    for feature in features:
+        if not 0 <= feature < len(columns):
+            raise ValueError("An encoding asks for a feature that does not exist.")
+        column = columns[feature].view(np.uint64)
         for row in range(len(hashes)):
             mixed = (hashes[row] + (column[row] ^ (column[row] >> np.uint64(32)))) * np.uint64(
                 0x9E3779B97F4A7C15
@@ -90,7 +93,8 @@ def _hash(bits: Array) -> Array:
 
 
 @kernel
-def _look_up(hashes: Array, keys: Array, table: Array) -> Floats:
+def _look_up(features: Ints, values: Floats, keys: Array, table: Array) -> Floats:
+    hashes = _hash(features, values)
     columns = np.empty((len(table), len(hashes)))
     for row in range(len(hashes)):
         at, size = 0, len(keys)

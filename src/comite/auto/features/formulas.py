@@ -19,6 +19,8 @@ def calculate(formulas: Ints, columns: Floats) -> Floats:
     """Formulas by rows. Single precision makes equal what differs only by rounding."""
     results = np.empty((len(formulas), columns.shape[1]))
     for f in range(len(formulas)):
+        if not (0 <= formulas[f, 1] < len(columns) and 0 <= formulas[f, 2] < len(columns)):
+            raise ValueError("A formula asks for a feature that does not exist.")
         operation, first, second = formulas[f, 0], columns[formulas[f, 1]], columns[formulas[f, 2]]
         for row in range(len(first)):
             a, b = first[row], second[row]

@@ -36,13 +36,6 @@ class View:
 
     def __call__(self, rows: Rows) -> Columns:
         features = by_feature(rows)
-        if (
-            not 0
-            <= self.formulas[:, 1:].min(initial=0)
-            <= self.formulas[:, 1:].max(initial=0)
-            < len(features)
-        ):
-            raise ValueError("A formula asks for a feature that does not exist.")
         derived = [encoding(features) for encoding in self.encodings]
         values = np.concatenate([features, *derived, calculate(self.formulas, features)])
         values[self.nominal] = ranks(features[self.nominal], self.common)

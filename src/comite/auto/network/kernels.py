@@ -19,6 +19,16 @@ def product(a: Array, b: Array) -> Array:
         raise ValueError("The matrices do not fit together.")
     out = np.zeros((len(a) + 1, b.shape[1]), np.float32)
     whole = len(b) - len(b) % 4
+    if b.shape[1] == 1:  # the same sums, without setting up a loop over one column
+        for i in range(len(a)):
+            total = _ZERO
+            for k in range(0, whole, 4):
+                first = a[i, k] * b[k, 0] + a[i, k + 1] * b[k + 1, 0]
+                total += first + (a[i, k + 2] * b[k + 2, 0] + a[i, k + 3] * b[k + 3, 0])
+            for k in range(whole, len(b)):
+                total += a[i, k] * b[k, 0]
+            out[i, 0] = total
+        return out[: len(a)]
     for i in range(0, len(a), 2):
         j = min(i + 1, len(a) - 1)
         upper, lower = out[i], out[i + 1]

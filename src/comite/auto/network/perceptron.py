@@ -1,4 +1,4 @@
-"""A perceptron with dropout and noisy inputs, trained by AdamW. Its answers come from a moving average of its weights."""
+"""A perceptron with dropout and noisy inputs, trained by AdamW. It answers by its weights' moving average."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,8 +32,9 @@ class Descent(NamedTuple):
     dropout: float = 0.1
     noise: float = 0.15  # added to each input, so it drowns those that were scaled down
     focus: float = 0.5  # the power of a column's importance that scales its inputs
-    n_ramps: int = 12
-    most_inputs: int = 400  # beyond which a number gets fewer ramps
+    n_ramps: int = 12  # for each number
+    most_ramps: int = 400
+    most_inputs: int = 2000
     most_steps: int = 60
 
 
