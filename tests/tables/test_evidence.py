@@ -297,6 +297,8 @@ def test_r_escapes_quotation_marks(parse):
 
 def test_numbers_that_may_be_two_codes_are_told(parse):
     assert "read '1.1' and '1.10' as one number" in told(parse(*column("1.1", "1.10")))
+    assert "read '008.45' as 8.45" in told(parse(*column("008.45", "250.1")))
+    assert "Only column 'x' has decimal commas" in told(parse("x\ty", "1,2\ta", "1\tb"))
 
 
 def test_one_column_or_two(parse):

@@ -92,7 +92,7 @@ def same(column, expected):
     """Text cannot show that the word 1 is no number, so a column of such words may come back as numbers."""
     if column.dtype == float and expected.dtype != float:
         return rows_of(column) == [
-            float(word) if word in ("1", "2.5", "250.0", "250.00", "1e-3") else word
+            float(word) if word in ("1", "1.2", "2.5", "250.0", "250.00", "1e-3") else word
             for word in rows_of(expected)
         ]
     return rows_of(column) == rows_of(expected)
@@ -121,6 +121,10 @@ def check(seed, dialect, path):
         assert len(found.frame) > len(table)
         return
     assert len(found.frame) == len(table), found.notes
+    if dialect == "semicolons":  # which writes the number 1.2 just so
+        table = table.apply(
+            lambda column: column.replace("1,2", "1.2") if found.frame[column.name].dtype == float else column
+        )
     for name in table:
         assert same(found.frame[name], table[name]) or any(
             repr(name) in note or "as R writes" in note for note in found.notes

@@ -27,6 +27,7 @@ def read_columns(text: pd.DataFrame, separator: str | None, context: Context) ->
     }
     lists = [name for name in _comma_lists(text, marks, separator) if name not in reading.numeric]
     in_file = {mark for name, mark in marks.items() if mark and name not in lists}
+    commas = [name for name, mark in marks.items() if mark == "," and name not in reading.numeric]
     columns = {}
     for name, cells in text.items():
         cells = cells.mask(cells.isin(["", *reading.missing]))
@@ -41,6 +42,10 @@ def read_columns(text: pd.DataFrame, separator: str | None, context: Context) ->
             numbers = _read_numbers(cells, mark or ".", context)
         if numbers is not None and not (reading.decimal or marks[name]):
             _settle_doubt(cells[numbers.notna()], mark, separator, context)
+        if numbers is not None and separator != ";" and commas == [name]:
+            context.notes.append(
+                f"Only column {name!r} has decimal commas. If they join a list, give the option nominal."
+            )
         columns[name] = read_words(cells, context) if numbers is None else numbers
     return columns
 
@@ -130,24 +135,26 @@ def _read_numbers(cells: pd.Series, mark: Mark, context: Context) -> pd.Series |
         )
     if plain is None:
         _check_units(cells[numbers.notna()], numbers.dropna(), context)
-    _note_twins(cells.head(_SAMPLE), numbers.head(_SAMPLE), context)
+    _note_possible_codes(cells.head(_SAMPLE), numbers.head(_SAMPLE), context)
     for word in others.unique():
         context.gaps[word, True].append(str(cells.name))
     return numbers
 
 
-def _note_twins(cells: pd.Series, numbers: pd.Series, context: Context) -> None:
-    """Among few values, 1.1 and 1.10 may be two codes."""
-    if cells.nunique() > 30:
+def _note_possible_codes(cells: pd.Series, numbers: pd.Series, context: Context) -> None:
+    """008.45 may be a code, and so may 1.1 and 1.10 among few values. Both are also ways to write numbers."""
+    distinct = cells[numbers.notna()].drop_duplicates()
+    marked = numbers[distinct.index[distinct.str.contains("[.,]")]] if len(distinct) <= 30 else numbers[:0]
+    if (twins := marked[marked.duplicated()]).size:
+        first, second, *_ = distinct[marked.index[marked == twins.iloc[0]]]
+        change = f"{first!r} and {second!r} as one number"
+    elif len(padded := distinct[distinct.str.match("0[0-9]")]):
+        change = f"{padded.iloc[0]!r} as {numbers[padded.index[0]]:.15g}"
+    else:
         return
-    marked = cells[numbers.notna() & cells.str.contains("[.,]")].drop_duplicates()
-    values = numbers[marked.index]
-    if values.duplicated().any():
-        first, second, *_ = marked[values == values[values.duplicated()].iloc[0]]
-        context.notes.append(
-            f"In column {cells.name!r}, read {first!r} and {second!r} as one number. "
-            "If they are codes, give the option nominal."
-        )
+    context.notes.append(
+        f"In column {cells.name!r}, read {change}. If they are codes, give the option nominal."
+    )
 
 
 def _are_words(cells: pd.Series, numbers: pd.Series, words: pd.Series, context: Context) -> bool:

@@ -18,7 +18,12 @@ def header_line(sample: Sample) -> int | None:
         if votes[line].sum() <= 0 and filled[line] >= usual:
             break
     # pandas leaves the first name empty, which must not count against its header.
-    best = max(votes, key=lambda line: (votes[line].sum(), len({None, *sample.text[line, 1:]} - {""})))
+    names = {line: len({None, *sample.text[line, 1:]} - {""}) for line in votes}
+    # The first row that could name every column yields only to one with clearly more votes.
+    lead = next(
+        (line for line in votes if votes[line].sum() > 0 and filled[line] == names[line] >= usual), None
+    )
+    best = max(votes, key=lambda line: (votes[line].sum() + 0.75 * (line == lead), names[line]))
     if votes[best].sum() > 0:
         return best
     first = next(iter(votes))  # with nothing to tell rows apart by, the first row of words is the header

@@ -93,10 +93,12 @@ def titles(sample: Sample) -> list[int]:
 
 
 def top_notes(sample: Sample, lines: list[int]) -> list[int]:
-    """Notes between the header and the data, as on a saved web page."""
-    return list(
-        takewhile(lambda line: _is_note(sample, line, False, True) and sample.filled[line] == 1, lines[:-1])
+    """Notes between the header and the data, as on a saved web page: bare lines, or a block set apart."""
+    block = list(
+        takewhile(lambda line: sample.filled[line] == 1 and _is_note(sample, line, False, True), lines[:-1])
     )
+    apart = bool(block) and sample.rows[block[-1] + 1] > sample.rows[block[-1]] + 1
+    return block if apart or (sample.reached[block] == 1).all() else []
 
 
 def footer(sample: Sample, body: pd.DataFrame, lines: list[int], wary: bool, notes: list[str]) -> list[int]:
@@ -141,7 +143,7 @@ def _is_note(sample: Sample, line: int, apart: bool, wary: bool) -> bool:
     """`apart` says that a blank line sets the row off from the table."""
     position = _first(sample, line)
     cell = sample.text[line, position]
-    if sample.typical(line).any() or not sample.words[line].any():
+    if sample.typical(line).any() or not sample.words[line].any() or sample.recurs[line, position]:
         return False
     short = sample.reached[line] < np.quantile(sample.reached, 0.25, method="higher")  # of separators
     narrow = short or 2 * sample.filled[line] <= np.median(sample.filled)
