@@ -20,7 +20,7 @@ from comite.experiment.scores import Predictions
 ALMOST = 0.9  # of the method's gain over the floor
 _ENOUGH_ROWS = 300  # a small table is fitted on up to three folds, until this many rows are held out
 _PREDICTED_ROWS, _FEWEST_ROWS, _MOST_ROWS = 40_000, 100, 3000
-_MOST_SHUFFLES = 5
+_MOST_SHUFFLES = _PARTS = 5
 _MOST_BINS, _SCREENED_ROWS = 256, 20_000
 
 
@@ -79,21 +79,32 @@ def shuffle_columns(
 
 
 def score_of(fits: list[Shuffled], goal: Goal, rule: DecisionRule) -> float:
-    return _score(np.concatenate([own.intact for own in fits]), fits, goal, rule)
+    truth, intact = (np.concatenate([own[part] for own in fits]) for part in range(2))
+    return _score(truth, intact, goal, rule)
 
 
-def importances(fits: list[Shuffled], goal: Goal, rule: DecisionRule) -> Floats:
-    """Attributes by shuffles: how much worse the score gets."""
+def importances(fits: list[Shuffled], goal: Goal, rule: DecisionRule) -> tuple[Floats, Floats]:
+    """How much worse the score gets with each attribute shuffled, and twice the standard error of that.
+
+    The error comes from a few parts of the rows, since other rows move a score more than other shuffles do.
+    """
+    truth, intact = (np.concatenate([own[part] for own in fits]) for part in range(2))
     shuffled = np.concatenate([own.shuffled for own in fits], axis=2)
-    scores = np.array([[_score(own, fits, goal, rule) for own in column] for column in shuffled])
-    return METRICS[goal.metric].direction * (score_of(fits, goal, rule) - scores)
+
+    def drops(rows: Ints) -> Floats:
+        again = np.tile(truth[rows], shuffled.shape[1])
+        scores = [_score(again, np.concatenate(own[:, rows]), goal, rule) for own in shuffled]
+        return METRICS[goal.metric].direction * (_score(truth[rows], intact[rows], goal, rule) - np.array(scores))
+
+    order = np.argsort(truth, kind="stable")
+    parts = pd.DataFrame([drops(order[start::_PARTS]) for start in range(min(_PARTS, len(order)))])
+    return drops(order), 2 * parts.sem().to_numpy()
 
 
-def _score(probabilities: Floats, fits: list[Shuffled], goal: Goal, rule: DecisionRule) -> float:
-    truth, exact = np.concatenate([own.truth for own in fits]), probabilities.astype(np.float64)
-    exact /= exact.sum(axis=1, keepdims=True)
-    outcome = Answered(truth, rule(exact), exact, goal.position, np.array(goal.class_costs))
-    return float(METRICS[goal.metric].function(outcome))
+def _score(truth: Ints, probabilities: Floats, goal: Goal, rule: DecisionRule) -> float:
+    exact = probabilities / probabilities.sum(axis=1, keepdims=True, dtype=np.float64)
+    answered = Answered(truth, rule(exact), exact, goal.position, np.array(goal.class_costs))
+    return float(METRICS[goal.metric].function(answered))
 
 
 def out_of_fold(base: BaseResult, method: str) -> tuple[Floats, Ints]:

@@ -53,14 +53,11 @@ def top_reasons(rows: pd.DataFrame, moved: Floats, count: int = TOP) -> dict[str
 
 
 def shown(cell: object) -> str:
-    text = (
-        "missing"
-        if pd.isna(cell)
-        else f"{cell:.10g}"
-        if isinstance(cell, float)
-        else " ".join(str(cell).split())
-    )
-    text = text.removesuffix(" 00:00:00")
+    if pd.isna(cell):
+        return "missing"
+    if isinstance(cell, float):
+        return f"{cell:.6g}" if abs(cell) < 1e5 else f"{round(cell, 1):.15g}"
+    text = " ".join(str(cell).split()).removesuffix(" 00:00:00")
     return text if len(text) <= 40 else f"{text[:39]}…"
 
 

@@ -53,11 +53,11 @@ class Reliance:
         whole, without = (
             [own for own in results if bool(len(own.shuffled)) == wanted] for wanted in (True, False)
         )
-        drops = importances(whole, plan.goal, rule)
+        drops, spreads = importances(whole, plan.goal, rule)
         found = [
-            {"column": name, "drop": _rounded(own.mean()), "spread": _rounded(own.std())}
-            for name, own in zip(data.attributes, drops, strict=True)
-            if not isnan(own.mean())
+            {"column": name, "drop": _rounded(drop), "spread": _rounded(spread)}
+            for name, drop, spread in zip(data.attributes, drops, spreads, strict=True)
+            if not isnan(drop)
         ]
         alone = self._alone and {
             **{key: own if key == "column" else _rounded(own) for key, own in self._alone._asdict().items()},
