@@ -33,16 +33,12 @@ def drift_of(profile, rows):
     return find_drift(profile, rows, EVEN, (rows["height"] > 0).to_numpy(int))
 
 
-def is_flagged(drift):
-    return any(shift.drifted for shift in [*drift.columns.values(), drift.predictions, drift.rows] if shift)
-
-
 @pytest.mark.parametrize("visits", [1, 6])
 def test_at_most_one_in_twenty_usual_batches_is_flagged(visits):
     rng, flagged = np.random.default_rng(visits), []
     for n_base in (60, 150, 600, 2000):
         profile = Profile.learn(draw(rng, n_base, visits), np.repeat(range(n_base), visits))
-        flagged += [is_flagged(drift_of(profile, draw(rng, n, visits))) for n in (1, 8, 40, 300, 2000) * 3]
+        flagged += [drift_of(profile, draw(rng, n, visits)).is_found for n in (1, 8, 40, 300, 2000) * 3]
     assert np.mean(flagged) <= 0.05
 
 

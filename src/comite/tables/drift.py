@@ -35,6 +35,10 @@ class Drift:
     predictions: Shift
     rows: Shift | None  # as a whole
 
+    @property
+    def is_found(self) -> bool:
+        return any(shift.drifted for shift in (*self.columns.values(), self.predictions, self.rows) if shift)
+
 
 class _Sizes(NamedTuple):
     """How many unrelated rows each side is worth."""
