@@ -2,7 +2,6 @@
 
 import os
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +13,7 @@ from comite.experiment.catalogue import CATALOGUE
 from comite.experiment.dataset import Dataset
 from comite.experiment.fitting import held_out_probabilities
 from comite.experiment.goals import default_goal
+from comite.experiment.importance import already
 from comite.models.model import fit_model
 from comite.models.unusual import refuse_other_units
 from comite.tables.drift import find_drift
@@ -29,18 +29,26 @@ def main() -> None:
     outcomes = []
     for path in sorted(Path(os.environ.get("COMITE_SHARED_DATA", "."), "arena").glob("*.parquet")):
         own = _outcomes(load_base(TableSpec(file=path.name, target=LABEL, drop=("fold",)), path.parent))
-        print(f"{path.stem:45}{own.count('flagged'):3} flagged and {own.count('refused')} refused of {len(own)}")
+        _show(path.stem, own)
         outcomes += own
-    print(f"In all, {outcomes.count('flagged')} flagged and {outcomes.count('refused')} refused of {len(outcomes)}")
+    _show("In all", outcomes)
+
+
+def _show(name: str, outcomes: list[str]) -> None:
+    flagged, refused = outcomes.count("flagged"), outcomes.count("refused")
+    print(f"{name:45}{flagged:3} flagged and {refused} refused of {len(outcomes)}")
 
 
 def _outcomes(table: pd.DataFrame) -> list[str]:
     rng = np.random.default_rng(0)
     taught, others = np.split(rng.permutation(len(table)), [min(len(table) // 2, 2000)])
     base, method = table.take(taught), CATALOGUE["random-forest"]
-    data, goal = Dataset.of(base, pd.DataFrame()), default_goal(base[LABEL].value_counts(sort=False).to_dict())
-    held_out = partial(tuple, held_out_probabilities(method, data, 0))
-    model = fit_model(method, data, goal, 0, held_out, {}, {"base": "base"})  # type: ignore[arg-type]
+    data, goal = (
+        Dataset.of(base, pd.DataFrame()),
+        default_goal(base[LABEL].value_counts(sort=False).to_dict()),
+    )
+    held_out = already(*held_out_probabilities(method, data, 0))
+    model = fit_model(method, data, goal, 0, held_out, {}, {"base": "base"})
     suite, outcomes = Suite.model_validate(yaml.load(draft_suite(base), yaml.BaseLoader)), []
     for size in SIZES:
         rows, outcome = table.take(rng.permutation(others)[:size]).drop(columns=LABEL), "refused"

@@ -64,6 +64,13 @@ def test_reasons_are_shapley_values():
     assert moved[2] == 0
 
 
+def test_a_few_rare_values_of_a_wide_column_are_no_other_language(model):
+    suite = Suite.model_validate(yaml.load(draft_suite(as_ingested(visits())), yaml.BaseLoader))
+    refuse_other_units(model.columns(visits(6).assign(doctor="doctor 99")), model, suite)
+    with pytest.raises(ComiteError, match="column 'smokes'"):
+        refuse_other_units(model.columns(visits(6).assign(smokes="sim")), model, suite)
+
+
 @pytest.mark.parametrize(
     ("change", "is_refused"),
     [

@@ -222,15 +222,16 @@ def test_each_row_is_answered_and_long_keys_stay_exact(project):
         assert answers(project, file.partition(".")[0])["key"].tolist() == keys
 
 
-@pytest.mark.parametrize("form", ["csv", "titled", "parquet"])
+@pytest.mark.parametrize("form", ["csv", "cp1252", "titled", "parquet"])
 def test_a_file_read_in_parts_gives_what_it_would_whole(project, monkeypatch, form):
     rows = pd.read_csv(project / "data/raw/one.csv")
-    rows.insert(0, "note", [f'said "{n}",\nthen left' if n % 3 else "é" for n in range(len(rows))])
+    rows.insert(0, "note", [f'said "{n}",\nthen left' if n % 3 else "São João" for n in range(len(rows))])
     if form == "parquet":
         rows.to_parquet(project / "new.csv")
     else:
         title = "Patients of May\n\n" * (form == "titled")
-        (project / "new.csv").write_text(title + rows.to_csv(index=False), encoding="utf-8")
+        text = title + rows.to_csv(index=False)
+        (project / "new.csv").write_bytes(text.encode("cp1252" if form == "cp1252" else "utf-8"))
     predict(project)
     whole, result = answers(project), lineage(project)["result"]
     monkeypatch.setattr(parts, "PART_BYTES", 1500)

@@ -22,8 +22,6 @@ from tests.pipeline.projects import UP_TO_DATE, jobs_computed, make_project, sta
 
 MINE = """
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 class Near(KNeighborsClassifier):
     pass
@@ -135,6 +133,16 @@ def test_batches_are_scored_once_and_a_bad_one_stops_no_other(study, capsys):
     study.stages("score")
     assert list(read(study, "reports/batches.json")["one"])[-2:] == ["week 10", "april"]
     assert not list(study.root.rglob("reversed*"))
+
+
+def test_an_ambiguous_batch_is_read_as_its_base_was(study):
+    table = pd.read_csv(study / "data/raw/one.csv")
+    table.to_csv(study / "data/raw/one.csv", sep=";", decimal=",", index=False)
+    study.set("ingest.one.decimal", ",")
+    (study / "batches/one").mkdir()
+    (study / "batches/one/may.csv").write_text("x;y;colour\n1,234;1,500;red\n2,125;1,250;blue\n")
+    study.stages()
+    assert pd.read_csv(study / "data/scored/one/may.csv")["unusual"].isna().all()
 
 
 def test_a_file_that_is_still_growing_waits_for_a_later_run(study, monkeypatch):

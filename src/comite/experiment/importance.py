@@ -1,11 +1,12 @@
 """Which attributes a method relies on, and whether one of them does almost as well alone."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from comite.core.arrays import Floats, Ints, blocks
+from comite.core.arrays import Array, Floats, Ints, blocks
 from comite.core.rows import Rows
 from comite.core.training import TrainingSet
 from comite.experiment.catalogue import Method
@@ -21,6 +22,7 @@ ALMOST = 0.9  # of the method's gain over the floor
 _ENOUGH_ROWS = 300  # a small table is fitted on up to three folds, until this many rows are held out
 _PREDICTED_ROWS, _FEWEST_ROWS, _MOST_ROWS = 40_000, 100, 3000
 _MOST_SHUFFLES = _PARTS = 5
+_WITH_ERRORS = 50  # the most important attributes
 _MOST_BINS, _SCREENED_ROWS = 256, 20_000
 
 
@@ -28,8 +30,8 @@ class Shuffled(NamedTuple):
     """One fit's answers to held-out rows."""
 
     truth: Ints
-    intact: Floats  # rows by classes
-    shuffled: Floats  # attributes by shuffles by rows by classes
+    intact: Array  # rows by classes
+    shuffled: Array  # attributes by shuffles by rows by classes
 
 
 class OneColumn(NamedTuple):
@@ -40,13 +42,17 @@ class OneColumn(NamedTuple):
 
 
 def held_out_splits(data: Dataset, seed: int) -> list[tuple[Ints, Ints]]:
-    """They respect groups and time, as the study's do. In time order the last periods come first."""
+    """They respect groups and time, as the study's do."""
     labels_only = Rows.of_numbers(np.empty((len(data), 0)))
     training = TrainingSet(labels_only, data.labels, np.array(data.classes), None, data.groups, data.times)
     if len(data) >= 3 * _ENOUGH_ROWS:
         return [training.hold_out(1 / 3, seed)]
-    splits = training.folds(3, seed)[::-1]
-    return splits[: 1 + np.cumsum([len(test) for _, test in splits]).searchsorted(_ENOUGH_ROWS)]
+    return last_splits(training.folds(3, seed), _ENOUGH_ROWS)
+
+
+def last_splits(splits: list[tuple[Ints, Ints]], n_rows: int) -> list[tuple[Ints, Ints]]:
+    """As few as test that many rows. In time order, the last have learnt the most."""
+    return splits[::-1][: 1 + np.cumsum([len(test) for _, test in splits[::-1]]).searchsorted(n_rows)]
 
 
 def shuffle_columns(
@@ -79,7 +85,7 @@ def shuffle_columns(
 
 
 def score_of(fits: list[Shuffled], goal: Goal, rule: DecisionRule) -> float:
-    truth, intact = (np.concatenate([own[part] for own in fits]) for part in range(2))
+    truth, intact = _pooled(fits)
     return _score(truth, intact, goal, rule)
 
 
@@ -88,17 +94,25 @@ def importances(fits: list[Shuffled], goal: Goal, rule: DecisionRule) -> tuple[F
 
     The error comes from a few parts of the rows, since other rows move a score more than other shuffles do.
     """
-    truth, intact = (np.concatenate([own[part] for own in fits]) for part in range(2))
+    truth, intact = _pooled(fits)
     shuffled = np.concatenate([own.shuffled for own in fits], axis=2)
 
-    def drops(rows: Ints) -> Floats:
+    def drops(rows: Ints, columns: Ints) -> Floats:
         again = np.tile(truth[rows], shuffled.shape[1])
-        scores = [_score(again, np.concatenate(own[:, rows]), goal, rule) for own in shuffled]
-        return METRICS[goal.metric].direction * (_score(truth[rows], intact[rows], goal, rule) - np.array(scores))
+        scores = [_score(again, np.concatenate(own[:, rows]), goal, rule) for own in shuffled[columns]]
+        return METRICS[goal.metric].direction * (
+            _score(truth[rows], intact[rows], goal, rule) - np.array(scores)
+        )
 
     order = np.argsort(truth, kind="stable")
-    parts = pd.DataFrame([drops(order[start::_PARTS]) for start in range(min(_PARTS, len(order)))])
-    return drops(order), 2 * parts.sem().to_numpy()
+    whole = drops(order, np.arange(len(shuffled)))
+    top = np.argsort(-whole, kind="stable")[:_WITH_ERRORS]
+    parts = [drops(order[start::_PARTS], top) for start in range(min(_PARTS, len(order)))]
+    return whole, 2 * pd.DataFrame(parts, columns=top).sem().reindex(range(len(whole))).to_numpy()
+
+
+def _pooled(fits: list[Shuffled]) -> tuple[Ints, Array]:
+    return np.concatenate([own.truth for own in fits]), np.concatenate([own.intact for own in fits])
 
 
 def _score(truth: Ints, probabilities: Floats, goal: Goal, rule: DecisionRule) -> float:
@@ -107,9 +121,18 @@ def _score(truth: Ints, probabilities: Floats, goal: Goal, rule: DecisionRule) -
     return float(METRICS[goal.metric].function(answered))
 
 
-def out_of_fold(base: BaseResult, method: str) -> tuple[Floats, Ints]:
+def already(probabilities: Floats, truth: Ints) -> HeldOut:
+    """Held-out probabilities that cost no fit, in a form that can go to a worker."""
+    return partial(_pair, probabilities, truth)
+
+
+def _pair(probabilities: Floats, truth: Ints) -> tuple[Floats, Ints]:
+    return probabilities, truth
+
+
+def out_of_fold(base: BaseResult, method: str) -> HeldOut:
     """The study's own held-out probabilities, from which a model's decision rule is fitted."""
-    return base.tested.outcome(base.predictions[method]).probabilities, base.tested.truth
+    return already(base.tested.outcome(base.predictions[method]).probabilities, base.tested.truth)
 
 
 def one_column(
@@ -127,7 +150,7 @@ def one_column(
     metric, goal, scores = base.metric, base.protocol.goal, {}
     for name in sorted(bins, key=likelihood, reverse=True)[:3]:
         probabilities = np.concatenate([_shares(bins[name], data, *split) for split in splits])
-        held_out: HeldOut = lambda own=probabilities: (own, base.tested.truth)  # type: ignore[misc] # noqa: E731
+        held_out = already(probabilities, base.tested.truth)
         labels = decision_rule(goal, data.labels, True, held_out)(probabilities)
         scores[name] = base.tested.score(Predictions(labels, probabilities, labels), metric).value
     name = max(scores, key=lambda name: metric.direction * scores[name])

@@ -60,7 +60,10 @@ def _fault(column: pd.Series, model: Model, attribute: Attribute) -> str | None:
         is_wrong = attribute.missing < 1 and not _seen(column, model).all()
     elif isinstance(known, Counts):
         listed = [*model.columns.categories[str(column.name)], *(attribute.values or ())]
-        is_wrong = attribute.values is not None and not cells.isin(listed).any()
+        # In a wide column, a few rows may well have only rare values.
+        rare = max(1 - known.shares.sum(), known.unseen) / max(1 - known.shares[-1], 1e-9)
+        is_unlikely = rare ** (len(cells) / model.profile.group_size) < 1e-5
+        is_wrong = attribute.values is not None and is_unlikely and not cells.isin(listed).any()
     elif known.kind != "numeric":
         return None
     elif not meets(cells, attribute).any():

@@ -34,7 +34,7 @@ def signature(path: Path) -> bytes:
 
 def decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
     """A file's text, with "\\n" ending its lines."""
-    chosen = encoding or _detect(content)
+    chosen = encoding or detect_encoding(content)
     try:
         text = content.decode(chosen) if chosen else "\0"
     except LookupError:
@@ -55,7 +55,7 @@ def decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
-def _detect(content: bytes) -> str | None:
+def detect_encoding(content: bytes) -> str | None:
     guesses = chardet.detect_all(
         content.removesuffix(b"\x1a"),  # DOS's end of file
         ignore_threshold=True,

@@ -55,12 +55,13 @@ def find_drift(
     Dates are not tested, since new rows are meant to be later.
     """
     sizes = _Sizes(profile.n_rows / profile.group_size, max(len(rows) / profile.group_size, 1))
+    undated = {name for name, own in profile.columns.items() if getattr(own, "kind", None) != "date"}
     tests = {
         name: _nominal(own, rows[name], sizes)
         if isinstance(own, Counts)
         else _numeric(own, rows[name], sizes)
         for name, own in profile.columns.items()
-        if name not in ignored and getattr(own, "kind", None) != "date"
+        if name in undated and name not in ignored
     }
     given = np.bincount(labels, minlength=label_shares.shape[1]) / len(labels)
     usual = given.clip(label_shares.min(axis=0), label_shares.max(axis=0))
@@ -71,7 +72,7 @@ def find_drift(
         return max((own._replace(p=min(own.p * n_tests, 1.0)) for own in shifts), key=_rank)
 
     whole = None
-    if profile.centre is not None and not set(ignored) & set(profile.columns):
+    if profile.centre is not None and undated.isdisjoint(ignored):
         halved = sizes._replace(base=min(sizes.base, 20_000 / profile.group_size) / 2)
         whole = worst(_numeric(profile.centre.distances, profile.distances(rows), halved))
     columns = {name: worst(shifts) for name, shifts in tests.items()}
@@ -101,7 +102,8 @@ def _numeric(spread: Spread, column: pd.Series, sizes: _Sizes) -> list[Shift]:
         p = kolmogorov_smirnov(spread, known, sizes.base * (1 - spread.missing), sizes.batch * (1 - missing))
         shifts.append(Shift(wasserstein(spread, known), "wasserstein", p))
     if missing or spread.missing:
-        shifts.append(_shares(*(np.array([own, 1 - own]) for own in (spread.missing, missing)), sizes, 1))
+        usual, given = (np.array([own, 1 - own]) for own in (spread.missing, missing))
+        shifts.append(_shares(usual, given, sizes, 1))
     return shifts
 
 

@@ -90,7 +90,7 @@ def standing_in_for(estimator: Any) -> Any:
     return estimator
 
 
-Tree = tuple[Ints, Floats, Ints, Bools, Floats]  # features, thresholds, children, missing_goes_left, values
+Tree = tuple[Array, ...]  # features, thresholds, children, missing_goes_left, values
 
 
 def _averaged(tree: Any) -> Tree:

@@ -71,23 +71,24 @@ FUNCTIONS = {
     "transformed": "comite.pools.fitted:_transformed",
 }
 
+_EXPORTED = frozenset(vars(comite)["__all__"])
 _BY_CLASS_NAME: dict[str, list[str]] = {}
 for _kind, _path in CLASSES.items():
     _BY_CLASS_NAME.setdefault(_path.rpartition(":")[2], []).append(_kind)
 
 
-@cache
 def kind_of(cls: type) -> str | None:
-    if cls.__name__ in comite.__all__ and class_of(cls.__name__) is cls:
+    if cls.__name__ in _EXPORTED and class_of(cls.__name__) is cls:
         return cls.__name__
     return next((kind for kind in _BY_CLASS_NAME.get(cls.__name__, ()) if class_of(kind) is cls), None)
 
 
+@cache
 def class_of(kind: str) -> type | None:
     """Its module loads only now, so that a model pays only for the libraries that it needs."""
     if kind in CLASSES:
         return resolve_name(CLASSES[kind])
-    exported = getattr(comite, kind) if kind in comite.__all__ else None
+    exported = getattr(comite, kind) if kind in _EXPORTED else None
     return exported if isinstance(exported, type) and issubclass(exported, Classifier) else None
 
 

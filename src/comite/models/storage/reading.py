@@ -20,6 +20,7 @@ from comite.selection.neighbours import Index
 from comite.trees.forest import Forest
 
 _MOST_FEATURES = 10**8
+_FORMS: dict[str, type] = {"float": float, "tuple": tuple, "dict": dict}
 
 
 def rebuild(objects: list[dict[str, Any]], arrays: bytes, trusted: Collection[str]) -> Any:
@@ -33,9 +34,7 @@ def rebuild(objects: list[dict[str, Any]], arrays: bytes, trusted: Collection[st
         if not isinstance(node, dict):
             return node
         [(form, content)] = node.items()
-        return {"object": built.__getitem__, "float": float, "tuple": tuple, "dict": dict}[form](
-            value(content)
-        )
+        return built[content] if form == "object" else _FORMS[form](value(content))
 
     def array(type: str, shape: list[int], start: int) -> Array:
         nonlocal unread

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +13,13 @@ from comite.study.artifacts import read_json, replacing, write_json
 from comite.study.hashes import file_hash
 from comite.study.params import Params
 from comite.study.predicting.choice import modelled, wish
-from comite.study.predicting.inbox import Batch, is_unfinished
+from comite.study.predicting.inbox import Batch
 from comite.study.predicting.lineage import lineage_path
 from comite.study.predicting.scoring import Scoring
 from comite.study.predicting.stored import open_model, read_card
 from comite.tables.suite import load_suite
 
-_UNFINISHED = "It is still being written. A later run will score it."
+_SAVED_AS = ("encoding", "separator", "sheet", "header", "names", "decimal", "all_rows")
 
 
 def score_batch(params: Params, batch: Batch, md5: str | None, say: Callable[[str], None]) -> list[Path]:
@@ -32,13 +33,16 @@ def score_batch(params: Params, batch: Batch, md5: str | None, say: Callable[[st
     _set_aside(output, origin)
     copies: list[Path] = []
     try:
-        _copy(batch, md5)
+        batch.keep(md5)
         copies.append(batch.copy)
         found = _score(params, batch, output, say)
-    except (ComiteError, PermissionError, FileNotFoundError) as error:
+    except Exception as error:  # of any kind, since a user's estimator may raise it
+        if isinstance(error, OSError) and not isinstance(error, PermissionError | FileNotFoundError):
+            raise  # such as a full disk, which is no fault of the batch
         output.unlink(missing_ok=True)
-        found = {"refused": str(error)}
-        print(f"  {batch.path} is refused. {error}", flush=True)  # it may quote cells, so not through `say`
+        why = str(error) if isinstance(error, ComiteError) else f"{type(error).__name__}: {error}"
+        found = {"refused": why}
+        print(f"  {batch.path} is refused. {why}", flush=True)  # it may quote cells, so not through `say`
     write_json(lineage_path(output), origin | found)
     return [
         *copies,
@@ -74,16 +78,6 @@ def _set_aside(output: Path, origin: dict[str, Any]) -> None:
         write_json(lineage_path(kept), old)
 
 
-def _copy(batch: Batch, md5: str | None) -> None:
-    """Only the copy is read from here on, so the very bytes that were hashed are scored."""
-    if is_unfinished(batch.source):
-        raise ComiteError(_UNFINISHED)
-    with replacing(batch.copy) as partial:
-        shutil.copyfile(batch.source, partial)
-        if file_hash(partial) != md5:
-            raise ComiteError(_UNFINISHED)
-
-
 def _score(params: Params, batch: Batch, output: Path, say: Callable[[str], None]) -> dict[str, Any]:
     if not project.model(batch.base).exists() or not (card := read_card(batch.base)):
         if batch.base in params.ingest:
@@ -92,9 +86,17 @@ def _score(params: Params, batch: Batch, output: Path, say: Callable[[str], None
             )
         raise ComiteError(f"A batch goes in the folder of its base; {hint(batch.base, modelled(params))}")
     model = open_model(params, batch.base)
-    scoring = Scoring(model, load_suite(project.expectations(batch.base)), wish(params, batch.base).reasons)
-    with replacing(output) as partial, partial.open("wb") as file:
-        scoring.run(batch.copy, {}, file, say)
+    suite = load_suite(project.expectations(batch.base))
+
+    def scored(options: dict[str, Any]) -> Scoring:
+        scoring = Scoring(model, suite, wish(params, batch.base).reasons)
+        with replacing(output) as partial, partial.open("wb") as file:
+            scoring.run(batch.copy, options, file, say)
+        return scoring
+
+    scoring = _either_way(
+        scored, {key: own for key, own in model.lineage["reading"].items() if key in _SAVED_AS}
+    )
     for note in scoring.notes:
         print(f"  In {batch.path}: {note}")
     return {
@@ -103,3 +105,14 @@ def _score(params: Params, batch: Batch, output: Path, say: Callable[[str], None
         "notes": scoring.notes,
         "result": scoring.findings(Goal(**card["goal"])),
     }
+
+
+def _either_way(scored: Callable[[dict[str, Any]], Scoring], as_base: dict[str, Any]) -> Scoring:
+    """A batch comes with no options. One that cannot be read without any may be saved as its base was."""
+    try:
+        return scored({})
+    except ComiteError:
+        if as_base:
+            with suppress(ComiteError):
+                return scored(as_base)
+        raise

@@ -11,7 +11,9 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from comite.errors import ComiteError
 from comite.study.artifacts import replacing
+from comite.study.hashes import file_hash
 from comite.study.project import BATCHES, KEPT_BATCHES, files_under
 
 _SEEN = Path(".dvc/tmp/comite-batches.json")  # which this workspace has had, to tell removed from pulled
@@ -31,6 +33,14 @@ class Batch(NamedTuple):
     @property
     def copy(self) -> Path:
         return KEPT_BATCHES / self.path.relative_to(BATCHES)
+
+    def keep(self, md5: str | None) -> None:
+        """Make its copy. Only that is read from here on, so the very bytes that were hashed are scored."""
+        growing([self.source])  # a writer gets time to show itself
+        with replacing(self.copy) as partial:
+            shutil.copyfile(self.source, partial)
+            if self.path.suffix.lower() in _UNFINISHED or file_hash(partial) != md5:
+                raise ComiteError("It is still being written. A later run will score it.")
 
 
 def list_batches() -> list[Batch]:
@@ -60,10 +70,6 @@ def restore() -> None:
         partial.write_text(
             json.dumps(sorted({str(own) for own in (*_files(BATCHES), *_files(KEPT_BATCHES))}))
         )
-
-
-def is_unfinished(path: Path) -> bool:
-    return path.suffix.lower() in _UNFINISHED or bool(growing([path]))
 
 
 def growing(paths: list[Path]) -> list[Path]:

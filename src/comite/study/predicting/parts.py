@@ -1,17 +1,19 @@
 """Read a file of new rows. A large CSV or Parquet file comes in parts, so that memory stays bounded."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from comite.errors import ComiteError
 from comite.models.columns import Columns
 from comite.tables import limits
-from comite.tables.cells import signature
+from comite.tables.cells import decode, detect_encoding, signature
 from comite.tables.matching import read_like
 from comite.tables.reading import Reading
 from comite.tables.spelling import find_column
@@ -29,10 +31,13 @@ class Part(NamedTuple):
 
 def read_parts(path: Path, columns: Columns, reading: Reading) -> Iterator[Part]:
     is_parquet = signature(path) == b"PAR1"
+    whole, notes = reading, list[str]()
     with TemporaryDirectory() as folder:
         piece, before, part = Path(folder, path.name), 0, None
         for n_rows, progress in (_parquet_pieces if is_parquet else _text_pieces)(path, piece):
             try:
+                if part is None and not is_parquet:
+                    reading = _with_encoding(path, reading, notes)
                 read = _read(piece, columns, reading, progress, before)
             except ComiteError as error:
                 if part is None:
@@ -42,10 +47,10 @@ def read_parts(path: Path, columns: Columns, reading: Reading) -> Iterator[Part]
                 ) from None
             if part is None and read.others.index[0] != 2 - is_parquet:  # its first row is not its header
                 break
-            yield (part := read)
+            yield (part := read._replace(notes=notes + read.notes))
             before = max(before + n_rows, part.others.index[-1] - (not is_parquet))
     if part is None:
-        yield _read(path, columns, reading, 1.0, 0)
+        yield _read(path, columns, whole, 1.0, 0)
 
 
 def _read(path: Path, columns: Columns, reading: Reading, progress: float, before: int) -> Part:
@@ -55,6 +60,18 @@ def _read(path: Path, columns: Columns, reading: Reading, progress: float, befor
         raise ComiteError(f"{path.name} ends in the middle of a row. Is it still being written?")
     others = table.frame.drop(columns=[find_column(name, names) for name in columns.names])
     return Part(attributes, others.set_axis(others.index + before), names[-1], table.notes, progress)
+
+
+def _with_encoding(path: Path, reading: Reading, notes: list[str]) -> Reading:
+    """One for all the pieces, from the lines that show it, wherever they are."""
+    if reading.encoding:
+        return reading
+    with path.open("rb") as file:
+        sample = b"".join(islice((line for line in file if not line.isascii()), 5000))
+    if not sample:
+        return reading
+    decode(sample, None, notes)
+    return reading.model_copy(update={"encoding": detect_encoding(sample)})
 
 
 def _is_cut(path: Path, frame: pd.DataFrame) -> bool:
@@ -90,18 +107,48 @@ def _row_ends(text: bytes) -> np.ndarray:
 
 
 def _parquet_pieces(path: Path, piece: Path) -> Iterator[tuple[int, float]]:
-    import pyarrow as pa
+    """Nothing, for a file that is small or might expand without bound: the reader measures that first."""
     import pyarrow.parquet as pq
 
     try:
-        with path.open("rb") as source, pq.ParquetFile(source) as file:
-            n_rows, n_columns, done = file.metadata.num_rows, max(len(file.schema), 1), 0
-            limits.check_shape(n_rows, n_columns)
-            for batch in (
-                file.iter_batches(PART_CELLS // n_columns) if n_rows * n_columns > 2 * PART_CELLS else ()
+        with path.open("rb") as source:
+            about = pq.read_metadata(source)
+            limits.check_shape(about.num_rows, about.num_columns)
+            if about.num_rows * about.num_columns <= 2 * PART_CELLS or not _is_plain(about, path):
+                return
+            fields, done = about.schema.to_arrow_schema(), 0
+            texts = [own.name for own in about.schema if own.physical_type == "BYTE_ARRAY"]
+            for batch in pq.ParquetFile(source, read_dictionary=texts).iter_batches(
+                PART_CELLS // about.num_columns
             ):
-                pq.write_table(pa.Table.from_batches([batch]), piece, compression="none")
+                columns = [
+                    _spelt_out(column, field) for column, field in zip(batch.columns, fields, strict=True)
+                ]
+                pq.write_table(
+                    pa.table(columns, fields.names, metadata=fields.metadata), piece, compression="none"
+                )
                 done += len(batch)
-                yield len(batch), done / n_rows
+                yield len(batch), done / about.num_rows
     except (pa.ArrowException, OSError) as error:
         raise ComiteError(f"{path.name} is a damaged Parquet file: {error}") from None
+
+
+def _is_plain(about: Any, path: Path) -> bool:
+    """Whether its flat columns state their sizes, and those are within the limit."""
+    groups = map(about.row_group, range(about.num_row_groups))
+    chunks = [group.column(position) for group in groups for position in range(about.num_columns)]
+    is_small = (
+        sum(chunk.total_uncompressed_size for chunk in chunks) <= limits.Allowance(path.stat().st_size).limit
+    )
+    is_flat = not any(pa.types.is_nested(field.type) for field in about.schema.to_arrow_schema())
+    return is_small and is_flat and not any("DELTA_BYTE_ARRAY" in chunk.encodings for chunk in chunks)
+
+
+def _spelt_out(column: pa.Array, field: pa.Field) -> pa.Array:
+    """Text is read as a dictionary, which holds it once however many rows repeat it, and then measured."""
+    import pyarrow.compute as pc
+
+    if column.type == field.type:
+        return column
+    size = pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0
+    return column if size > 4 * PART_BYTES else column.cast(field.type)

@@ -94,13 +94,13 @@ class Plan:
         usual = self.params.folds[self.study].metric or (
             "accuracy" if self.study in BUNDLED_STUDIES else None
         )
-        return default_goal(counts, **wish | {"metric": wish.get("metric") or usual})
+        return default_goal(counts, wish.pop("metric", None) or usual, **wish)
 
     @cached_property
     def lineage(self) -> dict[str, Any]:
         """Only what shapes the model, so that nothing else makes it stale."""
         ingest, installed = read_records(Path(), "ingest")[self.base], versions.written(Path())
-        held_out = self.result and self.result.predictions[self.method.name].probabilities
+        held_out = self.result.predictions[self.method.name].probabilities if self.result else None
         return as_json(
             {
                 "base": self.base,
@@ -143,7 +143,7 @@ class Plan:
         """The arguments of `fit_model`, after the method."""
         from comite.experiment.importance import out_of_fold
 
-        held_out = self.result and partial(tuple, out_of_fold(self.result, self.method.name))
+        held_out = self.result and out_of_fold(self.result, self.method.name)
         words = self.params.ingest[self.base].model_dump(
             include={"target", "missing", "literal", "date_order"}
         )

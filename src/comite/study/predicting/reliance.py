@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from math import isnan
 
 from comite.experiment.answer import answer
@@ -11,6 +11,7 @@ from comite.experiment.importance import (
     OneColumn,
     held_out_splits,
     importances,
+    last_splits,
     one_column,
     out_of_fold,
     score_of,
@@ -20,7 +21,7 @@ from comite.study import project
 from comite.study.jobs import Outputs, Tasks
 from comite.study.predicting.plans import Plan
 
-_SMALL = 5000  # rows, up to which the score without a column comes from the study's own folds
+_ROWS_WITHOUT = 600  # of the study's test rows, on which a method is tried without a column
 
 
 @dataclass(frozen=True)
@@ -35,20 +36,15 @@ class Reliance:
             splits = [plan.splits()[-1][2:]]
         calls = [plan.task(shuffle_columns, data, split, len(splits), plan.seed) for split in splits]
         if self._alone and data.attributes.shape[1] > 1:
-            rest, own = (
-                data.without([self._alone.column]),
-                [split[2:] for split in plan.splits() if split.repeat == 0],
-            )
-            calls += [
-                plan.task(shuffle_columns, rest, split, 1, plan.seed, False)
-                for split in (own if len(data) <= _SMALL else own[-1:])
-            ]
+            rest = data.without([self._alone.column])
+            own = last_splits([split[2:] for split in plan.splits() if split.repeat == 0], _ROWS_WITHOUT)
+            calls += [plan.task(shuffle_columns, rest, split, 1, plan.seed, False) for split in own]
         return Tasks(len(calls), calls)
 
     def write(self, results: Sequence) -> Outputs:
         plan, data = self.plan, self.plan.dataset()
         assert plan.result is not None
-        held_out = partial(out_of_fold, plan.result, plan.method.name)
+        held_out = out_of_fold(plan.result, plan.method.name)
         rule = decision_rule(plan.goal, data.labels, plan.method.calibrated, held_out)
         whole, without = (
             [own for own in results if bool(len(own.shuffled)) == wanted] for wanted in (True, False)

@@ -53,7 +53,9 @@ class Scoring:
             for part in read_parts(path, self.model.columns, _reading(self.model, options)):
                 rows = part.attributes.set_axis(part.attributes.index + self.n_rows)
                 read = self.n_rows + len(rows)  # before the last part, the total is a round estimate
-                progress.total = max(round(int(read / part.progress), -4), read) if part.progress < 1 else read
+                progress.total = (
+                    max(round(int(read / part.progress), -4), read) if part.progress < 1 else read
+                )
                 self.notes += [note for note in part.notes if note not in self.notes]
                 self._keep_sample(rows)
                 if part.progress == 1:

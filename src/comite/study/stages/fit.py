@@ -25,20 +25,16 @@ def jobs(params: Params) -> Iterator[Job]:
     for base, study in modelled(params).items():
         if (study, base) not in present:
             continue
+        from comite.study.predicting.reliance import Reliance  # heavy, and a run may have no model
+
         plan = Plan.of(params, study, base, wish(params, base).method)
         if plan.result is None:
             raise ComiteError(f"{plan.method.name} has not been evaluated on {base}. Run `comite run`.")
         job = partial(Job, inputs=plan.inputs, params=plan.lineage)
         yield job(base=base, split=partial(_fit, plan), finish=partial(_store, plan))
-        yield job(
-            base=f"{base}/answer",
-            inputs=[],
-            params=as_json(card := plan.card()),
-            finish=lambda _, base=base, card=card: {project.model_card(base): card},
-        )
+        card = as_json(plan.card())
+        yield job(base=f"{base}/answer", inputs=[], params=card, finish=partial(_write_card, base, card))
         yield job(base=f"{base}/rows", finish=partial(_write_rows, plan))
-        from comite.study.predicting.reliance import Reliance
-
         reliance = Reliance(plan)
         yield job(
             base=f"{base}/importance",
@@ -87,6 +83,10 @@ def _store(plan: Plan, results: Sequence) -> Outputs:
     if needs and (untrusted := sorted(needs - trusted_types(plan.params, plan.base))):
         print(f"  To score batches with {project.model(plan.base)}, {how_to_trust(plan.base, untrusted)}.")
     return {project.model(plan.base): None}
+
+
+def _write_card(base: str, card: dict[str, Any], _results: Sequence) -> Outputs:
+    return {project.model_card(base): card}
 
 
 def _write_rows(plan: Plan, _results: Sequence) -> Outputs:
