@@ -20,6 +20,12 @@ from comite.study.predicting import inbox
 from comite.study.predicting.auditing import model_faults
 from tests.pipeline.projects import UP_TO_DATE, jobs_computed, make_project, stages_run
 
+# All but the report, which takes longer than these together.
+STAGES = (
+    *("methods", "ingest", "validate", "normalise", "folds", "pools", "tune"),
+    *(f"evaluate@{family}" for family in ("proposed", "knora", "selectors", "epr", "baselines")),
+    *("fit", "score"),
+)
 MINE = """
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -53,7 +59,7 @@ def read(study, path):
 
 def computed(study, capsys, *stages):
     capsys.readouterr()
-    study.stages(*stages)
+    study.stages(*stages or STAGES)
     return [job for stage, job in jobs_computed(capsys.readouterr().out) if stage in ("fit", "score")]
 
 
@@ -73,7 +79,7 @@ def test_only_what_shapes_a_model_fits_it_again(study, capsys):
     study.stages("fit", force=True)
     assert file_hash(study / "models/one.comite") == model
     study.remove_base("two")
-    study.stages()
+    study.stages(*STAGES)
     assert not [*study.root.glob("models/two*"), *study.root.glob("reports/rows/two*")]
 
 
@@ -82,7 +88,7 @@ def test_each_rows_held_out_probability_is_written_with_its_id(study):
     table.insert(0, "key", [str(10**18 + n) for n in range(len(table))])
     table.to_csv(study / "data/raw/one.csv", index=False)
     study.set("ingest.one.id", "key")
-    study.stages()
+    study.stages(*STAGES)
     rows = pd.read_csv(study / "reports/rows/one.csv", dtype={"key": str})
     assert rows[["key", "actual"]].to_numpy().tolist() == table[["key", "level"]].to_numpy().tolist()
     model = load_model(study / "models/one.comite")
@@ -100,7 +106,7 @@ def test_importances_and_a_column_that_does_as_well_alone(study):
     table.assign(x=table["x"] + 20 * (table["level"] == "high")).to_csv(
         study / "data/raw/one.csv", index=False
     )
-    study.stages()
+    study.stages(*STAGES)
     alone = read(study, "data/fitted/one.importance.json")["one_column"]
     assert alone["column"] == "x"
     assert alone["floor"] < alone["without"] < 0.8 < 0.95 < alone["score"]
@@ -135,16 +141,18 @@ def test_batches_are_scored_once_and_a_bad_one_stops_no_other(study, capsys):
     assert not list(study.root.rglob("reversed*"))
 
 
+@pytest.mark.slow
 def test_an_ambiguous_batch_is_read_as_its_base_was(study):
     table = pd.read_csv(study / "data/raw/one.csv")
     table.to_csv(study / "data/raw/one.csv", sep=";", decimal=",", index=False)
     study.set("ingest.one.decimal", ",")
     (study / "batches/one").mkdir()
     (study / "batches/one/may.csv").write_text("x;y;colour\n1,234;1,500;red\n2,125;1,250;blue\n")
-    study.stages()
+    study.stages(*STAGES)
     assert pd.read_csv(study / "data/scored/one/may.csv")["unusual"].isna().all()
 
 
+@pytest.mark.slow
 def test_a_file_that_is_still_growing_waits_for_a_later_run(study, monkeypatch):
     monkeypatch.setattr(inbox, "_QUIET", 0.5)
     drop(study, "whole.csv")
@@ -173,7 +181,7 @@ def test_an_earlier_models_predictions_stay_and_each_output_is_traced(study):
     study.stages("score")
     first, model = (file_hash(study / path) for path in ("data/scored/one/may.csv", "models/one.comite"))
     study.set("fit.one", {"method": "c45", "reasons": True})
-    study.stages()
+    study.stages("fit", "score")
     study.stages("score", force=True)
     [earlier] = read(study, "reports/batches.json")["one"]["may"]["earlier"]
     assert (file_hash(study / earlier["file"]), earlier["model"]) == (first, model)
@@ -190,6 +198,7 @@ def test_an_earlier_models_predictions_stay_and_each_output_is_traced(study):
         traced(study, "one", "may")
 
 
+@pytest.mark.slow
 def test_fitting_again_shows_a_forged_model_or_output(study):
     drop(study, "may.csv")
     study.stages("score")
@@ -204,13 +213,14 @@ def test_fitting_again_shows_a_forged_model_or_output(study):
         assert "fitted again" in "".join(model_faults(load_params(study.root)))
 
 
+@pytest.mark.slow
 def test_a_users_estimator_needs_its_types_named_in_params(study):
     (study / "methods/mine.py").write_text(MINE)
     study.set("methods.near", {"estimator": "methods.mine.Near"})
     study.set("evaluate.baselines.tiny.methods", ["near"])
     study.set("fit.one.method", "near")
     drop(study, "may.csv")
-    study.stages()
+    study.stages(*STAGES)
     refusal = read(study, "reports/batches.json")["one"]["may"]["refused"]
     assert "KDTree" in refusal
     assert "Near" not in refusal

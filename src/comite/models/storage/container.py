@@ -51,7 +51,16 @@ def read(path: Path) -> tuple[dict[str, Any], bytes]:
     return document, arrays
 
 
-DAMAGE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RuntimeError, MemoryError)
+DAMAGE = (
+    StopIteration,
+    ValueError,
+    TypeError,
+    LookupError,
+    AttributeError,
+    ArithmeticError,
+    RuntimeError,
+    MemoryError,
+)
 
 
 def damaged(path: Path, error: Exception) -> ComiteError:
