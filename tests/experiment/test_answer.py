@@ -6,6 +6,7 @@ from scipy.special import expit
 
 from comite.experiment.answer import answer
 from comite.experiment.metrics import METRICS
+from comite.experiment.scores import Predictions
 from comite.experiment.standings import lead
 from tests.experiment.studies import as_predictions, plan, result_of, run
 
@@ -64,7 +65,7 @@ def test_any_metric_picks_the_better_method_and_has_its_floor(metric):
     entropy = -0.4 * np.log(0.4) - 0.6 * np.log(0.6)
     floors = {"accuracy": 0.6, "average-precision": 0.4, "log-loss": entropy, "brier": 0.24, "f1": 0.8 / 1.4}
     assert (found.method, found.beats_floor, found.close) == ("good", True, [])
-    assert found.floor == pytest.approx((floors | {"mcc": 0, "g-mean": 0}).get(metric, 0.5))
+    assert found.floor == pytest.approx((floors | {"mcc": 0}).get(metric, 0.5), abs=0.002)
     assert base.gap("good", "poor", METRICS[metric]) > 0
 
 
@@ -111,3 +112,26 @@ def test_the_majority_stays_the_majority_when_a_class_is_rare():
     X, labels = rare_table()
     for own in (labels, labels + 2 * (X[:, 1] > 1)):
         assert set(run(X, own, ["majority"], folds=3, repeats=1).predictions["majority"].predicted) == {0}
+
+
+@pytest.mark.parametrize("metric", ["g-mean", "f1", "average-precision"])
+def test_guessing_does_not_beat_the_floor_of_a_metric_that_rewards_it(metric):
+    protocol, table = plan(labels := np.arange(N) % 4, goal={"metric": metric}, folds=5, repeats=1)
+    for seed in range(4):
+        shares = np.random.default_rng(seed).dirichlet(np.ones(4), N)
+        guess = Predictions(shares.argmax(axis=1), shares, np.ones(N))
+        base = result_of(
+            protocol, table, labels, lambda s, g=guess: {"m": Predictions(*(own[s.test] for own in g))}
+        )
+        found = answer(base, ["m"], 0.05)
+        assert (found.beats_floor, found.floor) == (False, pytest.approx(0.25, abs=0.01))
+
+
+@pytest.mark.parametrize(("role", "metric", "nothing"), [("group", "roc-auc", 0.5), ("time", "mcc", 0.0)])
+def test_following_the_classes_shares_from_fold_to_fold_earns_and_costs_nothing(role, metric, nothing):
+    rng, ties = np.random.default_rng(0), np.arange(1000) // 100
+    labels = (rng.random(1000) < np.array([0.4, 0.4, 0.4, 0.4, 0.4, 0.9, 0.9, 0.9, 0.9, 0.9])[ties]).astype(
+        int
+    )
+    base = run(rng.random((1000, 1)), labels, ["majority"], {role: ties}, {"metric": metric})
+    assert base.scores("majority", base.metric).value == nothing

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,11 +10,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import comite
+from comite.experiment.adapters import usual_input
 from comite.experiment.catalogue import CATALOGUE, Method
 from comite.experiment.dataset import Dataset
-from comite.experiment.definitions import estimator_of, point_name, sweep, sweep_size
+from comite.experiment.definitions import as_data, estimator_of, point_name, sweep, sweep_size
 from comite.experiment.encoding import Numbers
-from comite.experiment.fitting import fit, usual_input
+from comite.experiment.fitting import fit
 
 
 def method(estimator, /, **params):
@@ -102,3 +105,21 @@ def test_any_classifier_answers_in_the_bases_classes(own):
     assert probabilities.sum(axis=1) == pytest.approx(1)
     assert not probabilities[:, 0].any()
     assert np.mean(probabilities.argmax(axis=1) == data.labels) > 0.7
+
+
+def test_a_search_in_a_pipeline_gets_splits_that_respect_groups_and_weights_name_classes():
+    line = {
+        "estimator": "sklearn.linear_model.LogisticRegression",
+        "params": {"class_weight": {"c": 5}, "C": np.inf},
+    }
+    search = {
+        "estimator": "sklearn.model_selection.GridSearchCV",
+        "params": {"estimator": line, "param_grid": {"tol": [0.1]}},
+    }
+    scaler = {"estimator": "sklearn.preprocessing.MinMaxScaler", "params": {"feature_range": [-1, 1]}}
+    data = replace(table(), groups=np.arange(90) % 15)
+    fitted = fit(
+        method("sklearn.pipeline.Pipeline", steps=as_data([["s", scaler], ["g", search]])), data, 0
+    ).estimator[-1]
+    assert len(fitted.cv) == 5 and not any(set(data.groups[a]) & set(data.groups[b]) for a, b in fitted.cv)
+    assert (fitted.estimator.class_weight, fitted.estimator.C) == ({0: 1, 1: 5, 2: 1}, np.inf)

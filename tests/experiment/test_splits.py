@@ -24,7 +24,7 @@ def test_no_group_is_on_both_sides_and_no_training_row_is_later(n, kinds, asked,
     try:
         protocol, table = plan(rng.integers(0, 3, n), roles, seed=seed, **asked)
     except ComiteError as refusal:
-        assert roles and "no rows to learn from" in str(refusal)
+        assert (roles or n < 10) and "in fact unrelated" in str(refusal)
         return
     splits = list(splits_of(table))
     assert len(splits) == protocol.n_splits
@@ -68,6 +68,11 @@ def test_ready_made_folds_are_kept_as_they_are():
 )
 def test_the_tables_size_chooses_the_folds_unless_the_user_does(counts, asked, design):
     assert plan(np.repeat([0, 1], counts), **asked)[0].describe() == design
+
+
+def test_a_base_whose_test_rows_lack_the_rare_class_is_refused():
+    with pytest.raises(ComiteError, match="No test row is of the class '1'"):
+        plan((np.arange(100) < 10).astype(int), {"time": np.arange(100)})
 
 
 class Spy:

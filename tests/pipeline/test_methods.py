@@ -166,3 +166,26 @@ def test_an_interrupted_stage_keeps_its_finished_folds(project, capsys, monkeypa
     assert capsys.readouterr().out.count("fitted on") == 1
     assert read_parquet(project / PREDICTIONS)["row"].nunique() == 45
     assert not list((project / ".dvc/tmp/comite-tasks").rglob("[0-9]"))
+
+
+def test_a_failed_import_in_a_users_file_is_named(project):
+    project.append("methods/limits.py", "import absent_library\n")
+    use(project, {"mine": METHODS["mine"]})
+    with pytest.raises(ComiteError, match=r"line 2 of methods/limits\.py.*No module named 'absent_library'"):
+        project.stages("methods")
+
+
+def test_another_type_of_one_value_and_an_edit_outside_the_folder_are_changes(
+    project, capsys, monkeypatch, tmp_path
+):
+    (tmp_path / "loose_module.py").write_text(SPY)
+    monkeypatch.syspath_prepend(tmp_path)
+    use(
+        project,
+        {"bayes": METHODS["bayes"], "loose": {"estimator": "loose_module.Spy", "params": {"fault": 1}}},
+    )
+    project.stages(until="evaluate@custom")
+    project.set("methods.loose.params.fault", 1.0)
+    assert computed(project, capsys) == {"evaluate@custom": "loose"}
+    (tmp_path / "loose_module.py").write_text(f"{SPY}# edited\n")
+    assert computed(project, capsys) == {"evaluate@custom": "loose"}

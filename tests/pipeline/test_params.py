@@ -70,6 +70,12 @@ def test_a_bare_key_means_the_defaults(project):
         ("methods.mine", {"estimator": "SVC"}, "'SVC' is not a dotted path"),
         ("methods.mine", {"estimator": "a.B", "params": {"c": []}}, "a sweep of 0 methods"),
         ("methods.mine", {"estimator": "a.B", "params": dict.fromkeys("abcdefgh", (1, 2))}, "of 256 methods"),
+        (
+            "methods.m",
+            {"estimator": "a.B", "params": {"pool": {"estimator": "a.C", "n": 3}}},
+            "'n' belongs under",
+        ),
+        ("ingest.one.costs", {True: float("inf")}, "ingest.one.costs.True should be a finite number"),
         ("evaluate.custom.tiny.methods", ["mine"], "unknown method 'mine'"),
         ("evaluate.knora.tiny.fusion", "sum", "evaluate.knora.tiny.fusion should be 'vote', "),
     ],

@@ -97,11 +97,16 @@ def _beats_floor(base: BaseResult, methods: Sequence[str], best: str, alpha: flo
     """A one-sided t-test, held against the largest t that any of the methods would get by chance."""
     tested = base.tested
     blocks = tested.blocks(base.metric, _without_giants(tested), by_time=True)
-    answers = [*(base.predictions[method] for method in methods), *tested.constants()]
-    by_block, constants = np.split(_by_block(base, answers, blocks), [len(methods)])
+    answers = [*(base.predictions[method] for method in methods), *tested.guesses(base.metric)]
+    by_block, guesses = np.split(_by_block(base, answers, blocks), [len(methods)])
     if (n_blocks := by_block.shape[1]) < 2:
         return False
-    gaps = by_block - constants[constants.mean(axis=1).argmax()]
+    if base.metric.rewards_guessing:  # on a small block, a random order of the rows can beat a tie too
+        shuffled = _by_block(
+            base, [_shuffled(base.predictions[best], blocks, seed) for seed in range(8)], blocks
+        )
+        guesses = np.vstack([guesses, shuffled.mean(axis=0)])
+    gaps = by_block - guesses[guesses.mean(axis=1).argmax()]
     least = n_blocks**2 / len(tested.row) ** 2 / 12  # a few small blocks can all show one gap by luck
     errors = np.sqrt(np.maximum(gaps.var(axis=1, ddof=1), least) / n_blocks)
     scales = np.sqrt(special.chdtri(n_blocks - 1, (np.arange(_DRAWS) + 0.5) / _DRAWS) / (n_blocks - 1))
@@ -113,6 +118,13 @@ def _beats_floor(base: BaseResult, methods: Sequence[str], best: str, alpha: flo
     return gaps[own].mean() > max(by_chance, special.stdtrit(n_blocks - 1, 1 - alpha)) * errors[own] * sqrt(
         inflation
     )
+
+
+def _shuffled(predictions: Predictions, blocks: list[Ints], seed: int) -> Predictions:
+    order, generator = np.arange(len(predictions.predicted)), np.random.default_rng(seed)
+    for rows in blocks:
+        order[rows] = generator.permutation(rows)
+    return Predictions(*(own[order] for own in predictions))
 
 
 def _without_giants(tested: TestRows) -> Ints:

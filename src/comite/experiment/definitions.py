@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from inspect import signature
 from itertools import product
+from math import isfinite
 from pkgutil import resolve_name
 from typing import Any
 
@@ -19,10 +21,20 @@ def build(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     if "function" in value:
-        return resolve_name(value["function"])
+        return _resolve(value["function"])
     if not _is_definition(value):
         return {key: build(item) for key, item in value.items()}
-    return resolve_name(value["estimator"])(**{key: build(own) for key, own in _params(value).items()})
+    maker, arguments = _resolve(value["estimator"]), {key: build(own) for key, own in _params(value).items()}
+    for name, parameter in signature(maker).parameters.items():  # YAML has no tuples
+        if isinstance(parameter.default, tuple) and isinstance(arguments.get(name), list):
+            arguments[name] = tuple(arguments[name])
+    return maker(**arguments)
+
+
+def _resolve(path: str) -> Any:
+    """`module.name`. Left to find the module by itself, `resolve_name` would hide a failed import in it."""
+    module, _, name = path.rpartition(".")
+    return resolve_name(f"{module}:{name}")
 
 
 def estimator_of(method: Method, seed: int) -> Any:
@@ -32,24 +44,48 @@ def estimator_of(method: Method, seed: int) -> Any:
     if method.estimator is None:
         raise ComiteError(f"{method.name} cannot label new rows: it is a {method.role}.")
     estimator = build(method.definition)
-    params = estimator.get_params() if hasattr(estimator, "get_params") else {}
+    params = params_of(estimator)
     unseeded = [
         name for name, own in params.items() if name.rpartition("__")[2] == "random_state" and own is None
     ]
     if not isinstance(estimator, Classifier):
         return estimator.set_params(**dict.fromkeys(unseeded, seed % 2**31)) if unseeded else estimator
-    settings: dict[str, Any] = {
-        name: seed for name in unseeded if name == "random_state"
-    }  # it seeds its pool
-    if method.validation_size and params.get("validation_size", 0) is None:
-        rows = (
-            {"pruning_rows": method.params.get("pruning_rows", "hold-out")}
-            if "pruning_rows" in params
-            else {}
-        )
-        if rows.get("pruning_rows", "hold-out") == "hold-out":
-            settings |= {"validation_size": method.validation_size, **rows}
-    return estimator.set_params(**settings)
+    own_seed = {"random_state": seed} if "random_state" in unseeded else {}  # it seeds its pool itself
+    return estimator.set_params(**own_seed, **_validation(method, params))
+
+
+def params_of(estimator: Any) -> dict[str, Any]:
+    return estimator.get_params() if hasattr(estimator, "get_params") else {}
+
+
+def _validation(method: Method, params: dict[str, Any]) -> dict[str, Any]:
+    """The study's validation set, for a selector or a pruner that has not been given another."""
+    is_open = (
+        params.get("validation_size", 0) is None
+        and method.params.get("pruning_rows", "hold-out") == "hold-out"
+    )
+    if not (method.validation_size and is_open):
+        return {}
+    return {"validation_size": method.validation_size} | (
+        {"pruning_rows": "hold-out"} if "pruning_rows" in params else {}
+    )
+
+
+def as_data(value: Any) -> Any:
+    """Parameters from YAML as JSON can hold them. Refuses a definition with a stray key."""
+    if isinstance(value, float) and not isfinite(value):
+        if value < 0:
+            raise ValueError("-.inf cannot be a parameter")
+        return {"function": f"math.{value}"}
+    if isinstance(value, list):
+        return [as_data(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if _is_definition(value) and (stray := set(value) - {"estimator", "params"}):
+        raise ValueError(f"{min(map(str, stray))!r} belongs under the `params` of {value['estimator']}")
+    if _is_definition(value) and not isinstance(_params(value), dict):
+        raise ValueError(f"the `params` of {value['estimator']} should be keys with values")
+    return {str(key): as_data(item) for key, item in value.items()}
 
 
 def paths_in(value: Any) -> Iterator[str]:

@@ -75,7 +75,7 @@ def check_libraries(method: Method) -> None:
     """A worker, or an upgrade since the method was noted, must not bring another version unseen."""
     for library, noted in method.libraries.items():
         try:
-            found = version(library)
+            found = plugins.source_version(library) if noted.startswith(plugins.SOURCE) else version(library)
         except PackageNotFoundError:
             found = "absent"
         if found != noted:

@@ -1,26 +1,29 @@
 """Fit any method on a dataset's rows as they were ingested, and ask it about others."""
 
+import random
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import softmax
-from sklearn.utils import InputTags, get_tags
-from sklearn.utils.validation import has_fit_parameter
 
 from comite.core.arrays import Floats, Ints, blocks
-from comite.core.base import Classifier, Committee
-from comite.core.rows import Rows
-from comite.core.training import TrainingSet
-from comite.experiment.catalogue import Input, Method
+from comite.core.base import Committee
+from comite.experiment.adapters import (
+    input_tags,
+    labels_only,
+    probabilities_of,
+    respecting_ties,
+    usual_input,
+    weigh_classes,
+)
+from comite.experiment.catalogue import Method
 from comite.experiment.dataset import Dataset
 from comite.experiment.definitions import estimator_of
 from comite.experiment.encoding import Numbers
 from comite.tables.features import Features
 
 _HELD_OUT = 1 / 3
-_ENCODERS = {"ColumnTransformer", "OneHotEncoder", "OrdinalEncoder", "TargetEncoder", "TableVectorizer"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,9 @@ class Fitted:
         """Rows by all the classes of the base."""
         probabilities = np.zeros((len(attributes), self.n_classes))
         own = (
-            1.0 if self.estimator is None else _ask(self.estimator, self.view(attributes), len(self.classes))
+            1.0
+            if self.estimator is None
+            else probabilities_of(self.estimator, self.view(attributes), len(self.classes))
         )
         probabilities[:, self.classes] = own
         return probabilities
@@ -65,54 +70,17 @@ def fit(method: Method, data: Dataset, seed: int) -> Fitted:
     if form != "table":
         features, table = Features.learn(table, y, wide=form == "wide", groups=data.groups)
     if form in ("numbers", "standardised"):
-        numbers = Numbers.learn(table, form == "standardised", _input_tags(estimator).allow_nan)
+        numbers = Numbers.learn(table, form == "standardised", input_tags(estimator).allow_nan)
         table = numbers(table)
-    ties = {"groups": data.groups, "times": data.times}
-    estimator.fit(
-        table, y, **{k: own for k, own in ties.items() if own is not None and has_fit_parameter(estimator, k)}
-    )
+    if method.is_users:
+        weigh_classes(estimator, [data.classes[label] for label in classes])
+        np.random.seed(seed)  # for whatever draws from the global generators, such as a shuffling splitter
+        random.seed(seed)
+    estimator.fit(table, y, **respecting_ties(estimator, data, seed))
     return Fitted(features, numbers, estimator, classes, len(data.classes))
 
 
 def held_out_probabilities(method: Method, data: Dataset, seed: int) -> tuple[Floats, Ints]:
     """For a third of the rows, from a fit on the others; and their classes."""
-    labels_only = Rows.of_numbers(np.empty((len(data), 0)))
-    training = TrainingSet(labels_only, data.labels, np.array(data.classes), None, data.groups, data.times)
-    taught, asked = map(data.part, training.hold_out(_HELD_OUT, seed))
+    taught, asked = map(data.part, labels_only(data).hold_out(_HELD_OUT, seed))
     return fit(method, taught, seed).probabilities(asked.attributes), asked.labels
-
-
-def usual_input(estimator: Any) -> Input:
-    """Whatever encodes a table by itself gets it as it is. Any other estimator not ours gets numbers."""
-    if isinstance(estimator, Classifier):
-        return "features"
-    parts = estimator.get_params().values() if hasattr(estimator, "get_params") else ()
-    tags, is_sklearns = _input_tags(estimator), type(estimator).__module__.startswith("sklearn.")
-    declared = (tags.string or tags.categorical) and not is_sklearns  # there, these tags mean other things
-    return "table" if declared or any(type(part).__name__ in _ENCODERS for part in parts) else "numbers"
-
-
-def _input_tags(estimator: Any) -> InputTags:
-    try:
-        return get_tags(estimator).input_tags
-    except AttributeError:  # it has `fit` and `predict`, but none of scikit-learn's base classes
-        return InputTags()
-
-
-def _ask(estimator: Any, table: pd.DataFrame, n_classes: int) -> Floats:
-    """Without `predict_proba`, probabilities only keep the order of the estimator's scores."""
-    if hasattr(estimator, "predict_proba"):
-        found = np.asarray(estimator.predict_proba(table), np.float64)
-    elif hasattr(estimator, "decision_function"):
-        scores = np.asarray(estimator.decision_function(table), np.float64)
-        found = softmax(np.column_stack([-scores, scores]) if scores.ndim == 1 else scores, axis=1)
-    else:
-        found = (np.reshape(estimator.predict(table), (-1, 1)) == np.arange(n_classes)).astype(np.float64)
-    if found.shape != (len(table), n_classes):
-        raise ValueError(
-            f"Its probabilities should be {len(table)} rows by {n_classes} classes, not {found.shape}."
-        )
-    if not ((found >= 0).all() and np.allclose(found.sum(axis=1), 1, atol=1e-3)):
-        raise ValueError("Its probabilities for a row should be numbers of at least 0 that add up to 1.")
-    own = np.asarray(getattr(estimator, "classes_", range(n_classes)))
-    return found[:, np.argsort(own)] if len(own) == n_classes else found

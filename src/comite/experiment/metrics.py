@@ -46,7 +46,8 @@ class Metric:
     unit: str = ""  # "%" if readers see it in per cent
     bounds: tuple[float, float] = (0.0, 1.0)
     is_mean: bool = False  # of a score for each row, so that any fold defines it
-    ranks_rows: bool = False  # so it says nothing of rows that different periods' models scored
+    ranks_rows: bool = False  # so it cannot compare rows that different models scored
+    rewards_guessing: bool = False  # random answers may beat a constant one
 
     @property
     def scale(self) -> float:
@@ -127,6 +128,7 @@ METRICS = {
             "The share of flagged rows that are of the class to find, as a mean over all thresholds.",
             _against_rest(partial(_sklearn, "average_precision_score")),
             ranks_rows=True,
+            rewards_guessing=True,
         ),
         Metric(
             "log-loss",
@@ -153,6 +155,7 @@ METRICS = {
             _if_defined(
                 lambda o: _sklearn("f1_score", o.truth, o.predicted, labels=o.targets, average="macro")
             ),
+            rewards_guessing=True,
         ),
         Metric(
             "mcc",
@@ -166,6 +169,7 @@ METRICS = {
             "G-mean",
             "The geometric mean of the classes' recalls.",
             _if_defined(_g_mean),
+            rewards_guessing=True,
         ),
         Metric(
             "cost",

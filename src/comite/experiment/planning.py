@@ -14,6 +14,7 @@ from comite.experiment.splits import fold_table, splits_of
 # Up to this many informative rows: repeats and folds. Beyond the last, one hold-out.
 _SIZES = ((500, 2, 10), (2_000, 2, 5), (10_000, 1, 5), (30_000, 1, 3))
 _PERIODS = 5
+_IF_UNRELATED = "If the rows are in fact unrelated, set `group: none` and `time: none` under ingest."
 # The roles that each kind of split respects, and the one that it needs.
 _RESPECTS = {"stratified": [], "group": ["group"], "given": ["fold", "group", "time"]}
 _NEEDS = {"group": "group", "time": "time", "given": "fold"}
@@ -59,16 +60,22 @@ def plan_base(
     table.attrs = {"seed": asked.seed} | (
         {"left_out": sorted(about["left_out"])} if about.get("left_out") else {}
     )
-    sizes = [(split.repeat, len(split.training)) for split in splits_of(table)]
-    if len({repeat for repeat, _ in sizes}) < repeats or not all(size for _, size in sizes):
+    splits = [(split.repeat, len(split.training)) for split in splits_of(table)]
+    if len({repeat for repeat, _ in splits}) < repeats or not all(size for _, size in splits):
         raise ComiteError(
-            "A fold has no rows to learn from, as there are too few groups, dates or folds. "
-            "If the rows are in fact unrelated, set `group: none` and `time: none` under ingest."
+            "A fold has no rows to learn from: there are too few groups or dates, or ready-made folds cut "
+            f"through every group. {_IF_UNRELATED}"
         )
+    tested = set(labels[(table.filter(regex=r"^\d+$") >= 0).any(axis=1).to_numpy()].astype(str))
+    if len(tested) < 2 or goal.positive not in {None, *tested}:
+        lacking = (
+            goal.positive if goal.positive not in {None, *tested} else min(set(counts) - tested, default=None)
+        )
+        raise ComiteError(f"No test row is of the class {lacking!r}, so none can be found. {_IF_UNRELATED}")
     protocol = Protocol(
         kind,
         repeats,
-        len(sizes),
+        len(splits),
         goal,
         test_size,
         asked.validation_size,

@@ -3,13 +3,16 @@
 So the very bytes that were hashed are what runs, also on a worker that has no copy of the study's folder.
 """
 
+import hashlib
 import sys
 from importlib.abc import SourceLoader
 from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
-PACKAGE = "methods"
+PACKAGE, SOURCE = "methods", "source "
 Sources = dict[str, bytes]  # by path, such as methods/mine.py
 
 
@@ -47,3 +50,13 @@ def install(sources: Sources) -> None:
         _IMPORTER.sources = sources
         if _IMPORTER not in sys.meta_path:
             sys.meta_path.insert(0, _IMPORTER)
+
+
+def source_version(package: str) -> str | None:
+    """A hash of a package that is edited in place, whose number says nothing. None for an installed one."""
+    spec = find_spec(package)
+    places = [Path(own) for own in (spec.submodule_search_locations or [spec.origin or ""])] if spec else []
+    if not places or {"site-packages", "dist-packages"} & set(places[0].parts):
+        return None
+    files = sorted(file for place in places for file in ([place] if place.is_file() else place.rglob("*.py")))
+    return SOURCE + hashlib.md5(b"".join(map(Path.read_bytes, files)), usedforsecurity=False).hexdigest()

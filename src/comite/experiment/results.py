@@ -43,7 +43,7 @@ class BaseResult:
         if method != FLOOR:
             return self.predictions[method]
         return max(
-            self.tested.constants(),
+            self.tested.guesses(metric),
             key=lambda own: metric.direction * metric.function(self.tested.outcome(own)),
         )
 

@@ -14,6 +14,7 @@ from comite.experiment.goals import Goal
 from comite.experiment.metrics import Answered, Metric
 
 _FEWEST_PARTS, _BLOCKS = 4, 24
+_GOLDEN = (5**0.5 - 1) / 2  # its multiples fill [0, 1) evenly, from any point on
 
 
 class Predictions(NamedTuple):
@@ -76,30 +77,51 @@ class TestRows:
         return Answered(self.truth, predictions.predicted, probabilities, self.goal.position, costs)
 
     def score(self, predictions: Predictions, metric: Metric) -> Scores:
-        """A repeat's folds are pooled, since a fold may lack a class."""
-        by_repeat = self.each(predictions, metric, self._repeats)
-        by_part = self.each(predictions, metric, self.parts(metric).rows)
-        if self.times is not None and metric.ranks_rows:
-            periods = self.each(predictions, metric, self.folds)
-            by_repeat = by_repeat if np.isnan(periods).all() else np.nanmean(periods, keepdims=True)
+        parts = self.parts(metric).rows
+        by_part = self.each(predictions, metric, parts)
+        if self.is_by_fold(metric):
+            by_fold = by_part if parts is self.folds else self.each(predictions, metric, self.folds)
+            by_repeat = (
+                pd.Series(by_fold).groupby(self.repeat[[rows[0] for rows in self.folds]]).mean().to_numpy()
+            )
+        else:
+            by_repeat = self.each(predictions, metric, self._repeats)
         known = by_repeat[~np.isnan(by_repeat)]
         return Scores(float(known.mean()) if len(known) else nan, by_repeat, by_part)
 
+    def is_by_fold(self, metric: Metric) -> bool:
+        """Whether a repeat's score is the mean of its folds', rather than that of their rows together.
+
+        Each fold's model has its own idea of how common a class is. Pooling would rank rows by that, and in
+        time order would reward merely following the classes' shares. But small folds must be pooled.
+        """
+        wanted = metric.ranks_rows or (self.times is not None and not metric.is_mean)
+        return wanted and 2 * self._n_mixed_folds >= len(self.folds)
+
     def each(self, predictions: Predictions, metric: Metric, sets: list[Ints]) -> Floats:
         truth, predicted, probabilities, positive, costs = self.outcome(predictions)
-        return np.array(
-            [
-                metric.function(Answered(truth[rows], predicted[rows], probabilities[rows], positive, costs))
-                for rows in sets
+        if metric.ranks_rows and self.is_by_fold(metric) and sets is not self.folds:  # a set may span folds
+            by_fold = pd.DataFrame(probabilities).groupby([self.repeat, self.fold])
+            probabilities = (by_fold.rank().to_numpy() - 0.5) / by_fold[0].transform("size").to_numpy()[
+                :, None
             ]
+        answered = (
+            Answered(truth[rows], predicted[rows], probabilities[rows], positive, costs) for rows in sets
         )
+        return np.array([metric.function(own) for own in answered])
 
-    def constants(self) -> list[Predictions]:
-        """Answers that ignore the attributes: the classes' shares among these very rows, and one label."""
+    def guesses(self, metric: Metric) -> list[Predictions]:
+        """Answers that ignore the attributes: the classes' shares among these very rows, and some labels."""
         n_rows, counts = len(self.truth), np.bincount(self.truth, minlength=len(self.goal.classes))
+        constant = {counts.argmax(), (counts * self.goal.class_costs).argmax(), self.goal.position or 0}
+        labels = [np.full(n_rows, label) for label in sorted(constant)]
+        if metric.rewards_guessing:  # dealt out within each class, as a random guess is on average
+            evenly = pd.Series(self.truth).groupby(self.truth).cumcount().to_numpy() * _GOLDEN % 1
+            labels += [
+                (np.cumsum(own) / own.sum()).searchsorted(evenly, "right") for own in (counts, counts > 0)
+            ]
         shares = np.broadcast_to(counts / n_rows, (n_rows, len(counts)))
-        labels = {counts.argmax(), (counts * self.goal.class_costs).argmax(), self.goal.position or 0}
-        return [Predictions(np.full(n_rows, label), shares, np.ones(n_rows, int)) for label in sorted(labels)]
+        return [Predictions(own, shares, np.ones(n_rows, int)) for own in labels]
 
     def parts(self, metric: Metric) -> Parts:
         return self._own_parts if metric.is_mean else self._mixed_parts
@@ -124,6 +146,12 @@ class TestRows:
     @cached_property
     def folds(self) -> list[Ints]:
         return _sets(self.repeat.astype(np.int64) * (self.fold.max() + 1) + self.fold)
+
+    @cached_property
+    def _n_mixed_folds(self) -> int:
+        """Those with the class to find, and another."""
+        classes = (set(self.truth[rows].tolist()) for rows in self.folds)
+        return sum(len(own) > 1 and self.goal.position in {None, *own} for own in classes)
 
     @cached_property
     def _own_parts(self) -> Parts:

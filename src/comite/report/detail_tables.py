@@ -25,7 +25,7 @@ def other_scores(study: Scope, base: BaseResult, method: str) -> dict[str, float
     answered, scores = base.tested.outcome(base.predictions[method]), {}
     for name in dict.fromkeys([study.metric.name, *_USUAL, *_FOR_ONE_BASE * bool(study.suffix)]):
         metric = METRICS[name]
-        in_parts = metric is study.metric or (metric.ranks_rows and base.protocol.in_time)
+        in_parts = metric is study.metric or (study.is_users and base.tested.is_by_fold(metric))
         value = base.scores(method, metric).value if in_parts else metric.function(answered)
         scores[metric.title] = metric.scale * value
     if len(base.protocol.goal.classes) == 2:

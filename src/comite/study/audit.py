@@ -20,7 +20,7 @@ from comite.study.graph import Stage, read_stages
 from comite.study.hashes import Hasher, file_hash
 from comite.study.params import Params, load_params
 from comite.study.predicting.auditing import model_faults
-from comite.study.records import Record, causes, list_jobs, read_records
+from comite.study.records import Record, causes, differ, list_jobs, read_records
 from comite.study.refits import refit_faults
 
 
@@ -128,5 +128,5 @@ def _changes(then: dict[str, Any], now: dict[str, Any]) -> Iterator[tuple[str, A
         old, new = then.get(key), now.get(key)
         if isinstance(old, dict) and isinstance(new, dict):
             yield from ((f"{key}.{inner}", was, becomes) for inner, was, becomes in _changes(old, new))
-        elif old != new:
+        elif differ(old, new):
             yield key, old, new

@@ -21,7 +21,7 @@ from pydantic import (
 
 from comite.errors import ComiteError, hint
 from comite.experiment.catalogue import FAMILIES, Input
-from comite.experiment.definitions import sweep_size
+from comite.experiment.definitions import as_data, sweep_size
 from comite.experiment.metrics import METRICS
 from comite.experiment.protocol import TEST_SIZE, Kind
 from comite.study.project import PARAMS
@@ -45,6 +45,10 @@ def _dotted(path: str) -> str:
     if "." not in path or not all(part.isidentifier() for part in path.split(".")):
         raise ValueError(f"{path!r} is not a dotted path, such as sklearn.svm.SVC or methods.mine.MySelector")
     return path
+
+
+def _arguments(given: Any) -> Any:
+    return {key: as_data(value) for key, value in given.items()} if isinstance(given, dict) else given
 
 
 def _known_metric(name: str) -> str:
@@ -128,7 +132,7 @@ class Folds(Section):
 
 class UsersMethod(Section):
     estimator: Annotated[str, AfterValidator(_dotted)]
-    params: Annotated[dict[str, JsonValue], MayBeEmpty] = {}
+    params: Annotated[dict[str, JsonValue], BeforeValidator(_arguments), MayBeEmpty] = {}
     input: Input | None = None
     title: Annotated[str, Field(max_length=60)] | None = None
 

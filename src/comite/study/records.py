@@ -73,8 +73,13 @@ def hashes(paths: Iterable[Path], hasher: Hasher = file_hash) -> dict[str, str |
     return {path.as_posix(): hasher(path) for path in sorted(paths)}
 
 
+def differ(then: Any, now: Any) -> bool:
+    """As JSON, since Python takes 1, 1.0 and True for one value, and an estimator may not."""
+    return json.dumps(then, sort_keys=True) != json.dumps(now, sort_keys=True)
+
+
 def is_current(record: Record | None, cause: Record) -> bool:
-    if record is None or any(record.get(key) != value for key, value in cause.items()):
+    if record is None or any(differ(record.get(key), value) for key, value in cause.items()):
         return False
     return list(record.get("parts", ())) == list(cause.get("parts", ())) and _is_intact(record)
 

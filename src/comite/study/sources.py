@@ -12,7 +12,7 @@ from typing import NamedTuple
 from comite.errors import ComiteError
 from comite.experiment.catalogue import Definition, Method
 from comite.experiment.definitions import paths_in
-from comite.experiment.plugins import PACKAGE, Sources
+from comite.experiment.plugins import PACKAGE, Sources, source_version
 from comite.study.hashes import bytes_hash, file_hash
 
 _NOTED = {"comite", "numpy", "pandas", "scipy", "sklearn"}  # in every record already
@@ -37,12 +37,13 @@ def origin_of(root: Path, definition: Definition) -> Origin:
                 if path not in files and "/" in path and (md5 := file_hash(root / path)):
                     files[path] = md5
                     waiting += _imports(root, path)
-    names = (
-        name
-        for package in packages - _NOTED - sys.stdlib_module_names
-        for name in _distributions().get(package, ())
-    )
-    return Origin(dict(sorted(files.items())), {name: version(name) for name in sorted(names)})
+    libraries = {}
+    for package in packages - _NOTED - sys.stdlib_module_names:
+        if edited := source_version(package):
+            libraries[package] = edited
+        else:
+            libraries |= {name: version(name) for name in _distributions().get(package, ())}
+    return Origin(dict(sorted(files.items())), dict(sorted(libraries.items())))
 
 
 def read_sources(root: Path, methods: Iterable[Method]) -> Sources:

@@ -2,9 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, NonNegativeFloat, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from comite.tables.reading import Reading
 
@@ -23,6 +23,7 @@ OPEN_PREAMBLE = """\
 # `missing` is the most cells allowed or, below 1, their share.
 """
 
+Cost = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
 
@@ -42,8 +43,16 @@ class TableSpec(Reading):
     fold: str | None = None  # a column that gives each row's ready-made test fold, KEEL or NONE
     metric: str | None = None  # ranks the methods on this base, in place of the study's
     positive: str | None = None  # the class to find
-    costs: dict[str, NonNegativeFloat] = Field(default_factory=dict)  # of a wrong row, by its class; else 1
+    costs: dict[str, Cost] = Field(default_factory=dict)  # of a wrong row, by its class; else 1
     recall: Annotated[float, Field(gt=0, lt=1)] | None = None  # the share of the positive class to find
+
+    @field_validator("positive", "costs", mode="before")
+    @classmethod
+    def _labels_as_words(cls, given: Any) -> Any:
+        """YAML reads the labels true and 1 as other types."""
+        if isinstance(given, dict):
+            return {str(label): cost for label, cost in given.items()}
+        return str(given) if isinstance(given, bool) else given
 
     @model_validator(mode="after")
     def _keel_names(self) -> Self:
