@@ -30,6 +30,7 @@ class Shuffled(NamedTuple):
     """One fit's answers to held-out rows."""
 
     truth: Ints
+    copies: Ints  # of each row, that give the classes their true shares again
     intact: Array  # rows by classes
     shuffled: Array  # attributes by shuffles by rows by classes
 
@@ -59,34 +60,39 @@ def shuffle_columns(
     method: Method, data: Dataset, split: tuple[Ints, Ints], n_splits: int, seed: int, shuffled: bool = True
 ) -> Shuffled:
     """A column is shuffled as it was ingested, so a date or a text counts as one attribute."""
-    rng, n_columns = np.random.default_rng(seed), data.attributes.shape[1]
-    fitted = fit(method, data.part(split[0]), seed)
+    rng, table, test = np.random.default_rng(seed), data.attributes, split[1]
+    fitted, n_columns = fit(method, data.part(split[0]), seed), table.shape[1]
     budget = max(_PREDICTED_ROWS // n_columns, _FEWEST_ROWS)
-    n_rows = min(budget, _MOST_ROWS) // n_splits if shuffled else len(split[1])
-    asked = data.part(np.sort(rng.permutation(split[1])[: min(n_rows, 10 * _MOST_ROWS)]))
-    rows, n_shuffles = (
-        asked.attributes,
-        int(np.clip(budget // max(len(data) // 3, _ENOUGH_ROWS), 1, _MOST_SHUFFLES)),
-    )
-    own = np.tile(np.arange(len(rows)), n_shuffles)
-    others = np.concatenate([rng.permutation(len(rows)) for _ in range(n_shuffles)])
+    n_rows = min(budget, _MOST_ROWS) // n_splits if shuffled else 10 * _MOST_ROWS
+    asked, copies = _sample(rng.permutation(test), data.labels, n_rows)
+    n_shuffles = int(np.clip(budget // max(len(data) // 3, _ENOUGH_ROWS), 1, _MOST_SHUFFLES))
+    own = np.tile(asked, n_shuffles)
+    others = np.concatenate([rng.permutation(test)[: len(asked)] for _ in range(n_shuffles)])
     answers = [np.zeros((0, len(data.classes)), np.float32)]
-    for block in blocks(n_columns * shuffled, max(2**21 // (len(own) * n_columns), 1)):
+    for block in blocks(n_columns * shuffled, 2**21 // (len(own) * n_columns)):
         moved = np.repeat(np.arange(n_columns)[block], len(own))
         kept, swapped = np.resize(own, len(moved)), np.resize(others, len(moved))
         cells = {
-            name: rows[name].array.take(np.where(moved == i, swapped, kept)) for i, name in enumerate(rows)
+            name: table[name].array.take(np.where(moved == i, swapped, kept)) for i, name in enumerate(table)
         }
         answers.append(fitted.probabilities(pd.DataFrame(cells)).astype(np.float32))
-    shape = -1, n_shuffles, len(rows), len(data.classes)
+    intact = fitted.probabilities(table.take(asked)).astype(np.float32)
     return Shuffled(
-        asked.labels, fitted.probabilities(rows).astype(np.float32), np.concatenate(answers).reshape(shape)
+        data.labels[asked], copies, intact, np.concatenate(answers).reshape(-1, n_shuffles, *intact.shape)
     )
 
 
+def _sample(rows: Ints, labels: Ints, n_rows: int) -> tuple[Ints, Ints]:
+    """The first rows of each class, and more than its share of a rare one; and how many times each counts."""
+    classes, sizes = np.unique(labels[rows], return_counts=True)
+    taken = np.maximum(sizes * n_rows // len(rows), 1 + n_rows // (2 * len(classes))).clip(max=sizes)
+    asked = np.concatenate([rows[labels[rows] == own][:n] for own, n in zip(classes, taken, strict=True)])
+    return asked, np.repeat(np.rint(sizes / taken / (sizes / taken).min()).astype(int), taken)
+
+
 def score_of(fits: list[Shuffled], goal: Goal, rule: DecisionRule) -> float:
-    truth, intact = _pooled(fits)
-    return _score(truth, intact, goal, rule)
+    truth, copies, intact = _pooled(fits)
+    return _score(truth.repeat(copies), intact.repeat(copies, axis=0), goal, rule)
 
 
 def importances(fits: list[Shuffled], goal: Goal, rule: DecisionRule) -> tuple[Floats, Floats]:
@@ -94,15 +100,14 @@ def importances(fits: list[Shuffled], goal: Goal, rule: DecisionRule) -> tuple[F
 
     The error comes from a few parts of the rows, since other rows move a score more than other shuffles do.
     """
-    truth, intact = _pooled(fits)
-    shuffled = np.concatenate([own.shuffled for own in fits], axis=2)
+    truth, copies, intact = _pooled(fits)
+    shuffled, sign = np.concatenate([own.shuffled for own in fits], axis=2), METRICS[goal.metric].direction
 
     def drops(rows: Ints, columns: Ints) -> Floats:
+        rows = rows.repeat(copies[rows])
         again = np.tile(truth[rows], shuffled.shape[1])
         scores = [_score(again, np.concatenate(own[:, rows]), goal, rule) for own in shuffled[columns]]
-        return METRICS[goal.metric].direction * (
-            _score(truth[rows], intact[rows], goal, rule) - np.array(scores)
-        )
+        return sign * (_score(truth[rows], intact[rows], goal, rule) - np.array(scores))
 
     order = np.argsort(truth, kind="stable")
     whole = drops(order, np.arange(len(shuffled)))
@@ -111,8 +116,8 @@ def importances(fits: list[Shuffled], goal: Goal, rule: DecisionRule) -> tuple[F
     return whole, 2 * pd.DataFrame(parts, columns=top).sem().reindex(range(len(whole))).to_numpy()
 
 
-def _pooled(fits: list[Shuffled]) -> tuple[Ints, Array]:
-    return np.concatenate([own.truth for own in fits]), np.concatenate([own.intact for own in fits])
+def _pooled(fits: list[Shuffled]) -> list[Array]:
+    return [np.concatenate(part) for part in zip(*(own[:3] for own in fits), strict=True)]
 
 
 def _score(truth: Ints, probabilities: Floats, goal: Goal, rule: DecisionRule) -> float:
