@@ -1,10 +1,7 @@
 """comite's side of each comparison."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
 import comite
 from benchmarks.clock import Work
@@ -19,33 +16,29 @@ def _table(path: str) -> tuple[pd.DataFrame, np.ndarray, pd.DataFrame]:
     return X[:n], base.iloc[:n, -1].cat.codes.to_numpy(np.int32), X[n:]
 
 
-def _warm(model: Any, X: pd.DataFrame, y: np.ndarray) -> Any:
-    """Loads or compiles the kernels."""
-    clone(model).fit(X[:300], y[:300]).predict(X[:300])
-    return model
+def _warmed(work: Work) -> Work:
+    """The first call loads or compiles the kernels."""
+    work()
+    return work
 
 
 def train(path: str, kind: str, n_members: int = 36) -> Work:
     X, y, _ = _table(path)
-    model = _warm(getattr(comite, kind)(n_members, random_state=0), X, y)
-    return lambda: model.fit(X, y)
+    return _warmed(lambda: getattr(comite, kind)(n_members, random_state=0).fit(X, y))
 
 
 def fold(path: str, kind: str) -> Work:
     X, y, test = _table(path)
-    model = _warm(getattr(comite, kind)(k=K, random_state=0), X, y)
-    return lambda: model.fit(X, y).predict(test)
+    return _warmed(lambda: getattr(comite, kind)(k=K, random_state=0).fit(X, y).predict(test))
 
 
 def predict(path: str, kind: str, n_rows: int) -> Work:
     training, validation, test = halves(path)
     model = getattr(comite, kind)(comite.Bagging(36, random_state=0).fit(*training), K).fit(*validation)
-    model.predict(test)
-    return answering(model, test, n_rows)
+    return _warmed(answering(model, test, n_rows))
 
 
 def search(path: str) -> Work:
     X, y, _ = _table(path)
     evidence = Evidence(comite.Bagging(200, random_state=0).fit(X, y).votes(X), y, y.max() + 1)
-    comite.EPR(size=31).choose(evidence)
-    return lambda: comite.EPR(size=31).choose(evidence)
+    return _warmed(lambda: comite.EPR(size=31).choose(evidence))
