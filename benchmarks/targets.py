@@ -1,7 +1,7 @@
 """Pools against scikit-learn's and one fold against DESlib's, on many tables, the worst first.
 
-`make bench TABLES=FOLDER` takes a folder's tables, as they are and one-hot. Their label is `class`, or else
-the last column, and a column `fold` is left out. Without a folder it takes the 24 bases and letter.
+`make bench TABLES=FOLDER` takes its Parquet and ARFF tables, as they are and one-hot. The label is `class`,
+or the last column, and a column `fold` is left out. Without a folder it takes the 24 bases and letter.
 """
 
 import os
