@@ -49,7 +49,6 @@ def drop(study, name, seed=1, shift=0.0, sign=1):
         "colour": rng.choice(["blue", "green", "red"], 200),
     }
     rows["level"] = np.where(sign * (x + shift + y) + noise > 0, "high", "low")
-    (study / "batches/one").mkdir(exist_ok=True)
     pd.DataFrame(rows).to_csv(study / "batches/one" / name, index=False)
 
 
@@ -146,7 +145,6 @@ def test_an_ambiguous_batch_is_read_as_its_base_was(study):
     table = pd.read_csv(study / "data/raw/one.csv")
     table.to_csv(study / "data/raw/one.csv", sep=";", decimal=",", index=False)
     study.set("ingest.one.decimal", ",")
-    (study / "batches/one").mkdir()
     (study / "batches/one/may.csv").write_text("x;y;colour\n1,234;1,500;red\n2,125;1,250;blue\n")
     study.stages(*STAGES)
     assert pd.read_csv(study / "data/scored/one/may.csv")["unusual"].isna().all()

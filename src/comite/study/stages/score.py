@@ -16,7 +16,12 @@ from comite.study.predicting import inbox
 from comite.study.predicting.choice import wish
 from comite.study.predicting.inbox import Batch
 
-prepare = inbox.restore
+
+def prepare() -> None:
+    """Each model gets a folder to put its batches in."""
+    for model in project.MODELS.glob(project.model("*").name):
+        (project.BATCHES / model.stem).mkdir(parents=True, exist_ok=True)
+    inbox.restore()
 
 
 def unfinished() -> list[Path]:
