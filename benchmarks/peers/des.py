@@ -18,7 +18,7 @@ def fitted(training: Part, validation: Part, back_end: str, n_members: int = 36)
 
 def faster_search(training: Part, validation: Part, test: np.ndarray) -> str:
     """Of DESlib's two, tried with a small pool that disagrees about most rows."""
-    few = training[0][:100], np.resize(np.unique(validation[1]), 100)
+    few = training[0][:100], np.resize(np.unique(validation[1]), len(training[0][:100]))
     return min(
         ("knn", "faiss"), key=lambda end: cpu_seconds(lambda: fitted(few, validation, end, 5).predict(test))
     )
