@@ -11,10 +11,12 @@ from sklearn.metrics import brier_score_loss
 
 from benchmarks import bases
 from benchmarks.arena import calibration_error
-from benchmarks.clock import duration, heading, megabytes, row
+from benchmarks.clock import ROOT, duration, heading, megabytes, row
 from comite import AutoCommittee
 from comite.core.splits import stratified_folds
 from comite.experiment.seeds import derive_seed
+from comite.tables.load import load_base
+from comite.tables.spec import TableSpec
 
 STUDY = bases.PARAMS.folds["beyond"]
 SETS = {"the six": bases.SIX, "the 24": list(bases.PARAMS.folds["pruning"].bases)}
@@ -22,7 +24,9 @@ LARGE = [(100_000, 30, 2), (1_000_000, 30, 2), (5_000, 3_000, 2), (20_000, 30, 1
 
 
 def cross_validate(name: str) -> dict[str, float]:
-    base = bases.frame(name).sort_index()
+    spec = bases.PARAMS.ingest[name]
+    assert isinstance(spec, TableSpec)
+    base = load_base(spec, ROOT).reset_index(drop=True)
     X, y = base.iloc[:, :-1], base.iloc[:, -1].cat.codes.to_numpy()
     repeats = STUDY.repeats_by_base.get(name, STUDY.repeats)
     answers, fitting = np.zeros((2, repeats, len(y), y.max() + 1)), []
@@ -31,7 +35,7 @@ def cross_validate(name: str) -> dict[str, float]:
         for fold in range(STUDY.folds):
             test, start = np.flatnonzero(folds == fold), time.process_time()
             model = AutoCommittee(random_state=derive_seed(STUDY.seed, name, repeat, fold, "auto"))
-            model.fit(X.drop(index=X.index[test]), np.delete(y, test))
+            model.fit(X.drop(index=test), np.delete(y, test))
             fitting.append(time.process_time() - start)
             for selection, own in zip((model.selection, not model.selection), answers, strict=True):
                 model.set_params(selection=selection)

@@ -43,7 +43,7 @@ def plan(training: TrainingSet, seed: int) -> list[Split]:
     n_rows, every = len(training.y), np.arange(len(training.y))
     if n_rows == 1:
         return [Split(every, every)]
-    work = n_rows * (len(training.rows.n_categories) + 4 * len(training.classes))
+    work = n_rows * (len(training.rows.n_categories) + 10 * len(training.classes))
     if n_rows <= FOLDED_ROWS and work <= FOLDED_WORK:
         pairs = training.folds(SMALL_FOLDS if n_rows <= SMALL_ROWS else N_FOLDS, seed)
     else:
