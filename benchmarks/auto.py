@@ -19,6 +19,7 @@ from comite.tables.load import load_base
 from comite.tables.spec import TableSpec
 
 STUDY = bases.PARAMS.folds["beyond"]
+N_FOLDS = 10
 SETS = {"the six": bases.SIX, "the 24": list(bases.PARAMS.folds["pruning"].bases)}
 LARGE = [(100_000, 30, 2), (1_000_000, 30, 2), (5_000, 3_000, 2), (20_000, 30, 100)]  # rows, columns, classes
 
@@ -28,11 +29,11 @@ def cross_validate(name: str) -> dict[str, float]:
     assert isinstance(spec, TableSpec)
     base = load_base(spec, ROOT).reset_index(drop=True)
     X, y = base.iloc[:, :-1], base.iloc[:, -1].cat.codes.to_numpy()
-    repeats = STUDY.repeats_by_base.get(name, STUDY.repeats)
+    repeats = STUDY.repeats_by_base.get(name, 1)
     answers, fitting = np.zeros((2, repeats, len(y), y.max() + 1)), []
     for repeat in range(repeats):
-        folds = stratified_folds(y, STUDY.folds, derive_seed(STUDY.seed, name, repeat, 0, "folds"))
-        for fold in range(STUDY.folds):
+        folds = stratified_folds(y, N_FOLDS, derive_seed(STUDY.seed, name, repeat, 0, "folds"))
+        for fold in range(N_FOLDS):
             test, start = np.flatnonzero(folds == fold), time.process_time()
             model = AutoCommittee(random_state=derive_seed(STUDY.seed, name, repeat, fold, "auto"))
             model.fit(X.drop(index=test), np.delete(y, test))

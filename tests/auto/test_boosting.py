@@ -60,10 +60,12 @@ def test_each_split_is_the_best_of_all_and_each_leaf_a_newton_step(seed):
 @pytest.mark.parametrize("n_classes", [2, 4])
 def test_stored_trees_give_the_scores_that_training_gave(n_classes):
     bins, y, weights = table(n_classes)
-    booster = Booster(bins, NOMINAL, y[:200], weights[:200], n_classes, Boosting(8, 0.1, n_cuts=1), 0)
+    booster = Booster(bins, NOMINAL, y[:200], weights[:200], n_classes, Boosting(32, 0.1, least_hessian=3), 0)
     scores, model = [booster.step() for _ in range(3)][-1], booster.model()
     np.testing.assert_allclose(softmax(model(Columns(None, bins))[200:]), np.exp(scores))
-    np.testing.assert_allclose(model(Columns(None, bins[:, :1].copy())), model(Columns(None, bins))[:1])
+    assert (model.splits == UNUSED).any()
+    alone = [model(Columns(None, bins[:, [row]].copy()))[0] for row in range(300)]
+    np.testing.assert_array_equal(alone, model(Columns(None, bins)))
 
 
 @pytest.mark.parametrize("n_classes", [2, 5])

@@ -135,7 +135,7 @@ def _network(context: FitContext, name: str, seed: int) -> Candidate:
 def _inputs(chosen: Design, rules: Descent) -> Inputs:
     """A wide table gets fewer ramps, and a very wide one loses its least important columns."""
     nominal, scales = chosen.nominal[: chosen.n_plain], (chosen.importances + 0.05) ** rules.focus
-    n_ramps = np.clip(rules.most_ramps // max(np.sum(~nominal), 1) - 1, 1, rules.n_ramps)
+    n_ramps = np.clip(rules.most_ramps // max(int(np.sum(~nominal)), 1) - 1, 1, rules.n_ramps)
     widths = np.where(nominal, chosen.bins[: chosen.n_plain].max(axis=1), n_ramps)
     order = np.argsort(-scales, kind="stable")
     scales[order[np.cumsum(widths[order]) > rules.most_inputs]] = 0

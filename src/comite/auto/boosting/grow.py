@@ -47,7 +47,7 @@ def scramble(key: np.uint64, salt: np.uint64) -> float:
 def grow(g: Grower, n_rows: int, columns: Ints, salt: np.uint64, splits: Array) -> None:
     g.ranges[0, 0], g.ranges[0, 1], g.slots[0] = 0, n_rows, 0
     _count(g, g.rows[:n_rows], columns, g.histograms[0])
-    _search(g, np.int64(0), columns, salt)
+    _search(g, g.slots[0], columns, salt)  # a literal 0 would compile it a second time
     for new in range(1, len(splits) + 1):
         leaf = 0
         for other in range(new):

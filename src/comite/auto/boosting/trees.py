@@ -62,6 +62,8 @@ def _add_row_by_row(splits: Array, leaves: Array, bins: Array, sums: Floats) -> 
         for t in range(len(splits)):
             leaf = 0
             for s in range(splits.shape[1]):
+                if splits[t, s, LEAF] == UNUSED:
+                    break
                 column = np.uint32(splits[t, s, COLUMN])
                 if column >= len(bins):
                     return False

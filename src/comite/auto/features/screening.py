@@ -18,7 +18,7 @@ def promise(columns: Floats, gradients: Floats, hessians: Floats) -> Floats:
 
 @kernel
 def _gains(columns: Floats, edges: Floats, gradients: Floats, hessians: Floats) -> Floats:
-    gains, bins = np.zeros(len(columns)), np.empty(columns.shape[1], np.uint64)
+    gains, bins = np.zeros(len(columns)), np.empty(columns.shape[1], np.int64)
     sums = np.empty((2 * _N_EDGES + 2, 2))
     for c in range(len(columns)):
         for row in range(len(bins)):
@@ -30,7 +30,7 @@ def _gains(columns: Floats, edges: Floats, gradients: Floats, hessians: Floats) 
             sums[:] = 0.0
             for row in range(len(bins)):
                 # A value on an edge may be a common one, and has a bin to itself.
-                value, b = columns[c, row], np.int64(bins[row])
+                value, b = columns[c, row], int(bins[row])
                 b = 2 * _N_EDGES + 1 if np.isnan(value) else 2 * b + (value == edges[c, min(b, _N_EDGES - 1)])
                 sums[np.uint64(b), 0] += gradients[output, row]
                 sums[np.uint64(b), 1] += hessians[output, row]

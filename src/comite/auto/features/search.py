@@ -70,7 +70,8 @@ def design(training: TrainingSet, weights: Floats, seed: int) -> Design:
     )
     for _ in range(SCOUT.most_steps):
         scout.step()
-    gains, formulas = scout.grower.importances, np.empty((0, 3), np.int64)
+    gains = scout.grower.importances
+    formulas: Ints = np.empty((0, 3), np.int64)
     if len(y) >= DERIVING_ROWS:
         origins = [*range(len(features)), *(each.features[0] for each, own in encoded for _ in own)]
         order = np.argsort(-np.bincount(origins, gains), kind="stable")
