@@ -1,4 +1,4 @@
-"""Whether the answer keeps its promises, through the real stages, with the quick methods of the default study.
+"""Whether the answer keeps its promises, through the real stages, with four quick methods.
 
 Tables with random labels must not beat the floor. On the tables in TABLES, Parquet files with the columns
 `fold` and `class`, the interval must hold the score on rows that the study never saw.

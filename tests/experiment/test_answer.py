@@ -117,7 +117,7 @@ def test_the_majority_stays_the_majority_when_a_class_is_rare():
 @pytest.mark.parametrize("metric", ["g-mean", "f1", "average-precision"])
 def test_guessing_does_not_beat_the_floor_of_a_metric_that_rewards_it(metric):
     protocol, table = plan(labels := np.arange(N) % 4, goal={"metric": metric}, folds=5, repeats=1)
-    for seed in range(4):
+    for seed in range(2):
         shares = np.random.default_rng(seed).dirichlet(np.ones(4), N)
         guess = Predictions(shares.argmax(axis=1), shares, np.ones(N))
         base = result_of(

@@ -24,6 +24,7 @@ def test_a_second_run_does_nothing_and_litter_makes_nothing_stale(finished):
     assert finished.git("status", "--short", "--untracked-files=no") == ""
 
 
+@pytest.mark.slow
 def test_a_clone_with_no_remote_other_line_ends_and_more_workers_gets_the_same_bytes(original, tmp_path):
     clone = original.clone(tmp_path / "clone", "--config", "core.autocrlf=true")
     clone.env |= {"COMITE_WORKERS": "3", "PATH": "/usr/bin:/bin"}  # nor is the environment activated
@@ -61,6 +62,7 @@ def test_an_edit_to_the_reports_source_reruns_only_the_report(finished):
     assert stages_run(finished.dvc("repro")) == ["report"]
 
 
+@pytest.mark.slow
 def test_a_new_base_recomputes_no_other_and_leaves_no_trace_once_removed(finished, original):
     finished.add_base("newcomer")
     jobs = {job for _, job in jobs_computed(finished.dvc("repro"))}
