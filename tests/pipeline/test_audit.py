@@ -9,12 +9,12 @@ import pytest
 from comite.study import project as layout
 from comite.study.artifacts import read_parquet, write_parquet
 from comite.study.audit import audit
-from comite.study.figures import figure_faults
+from comite.study.audit_figures import figure_faults
+from comite.study.audit_refits import refit_faults
 from comite.study.graph import read_stages
 from comite.study.hashes import file_hash
 from comite.study.params import load_params
 from comite.study.records import read_records, write_records
-from comite.study.refits import refit_faults
 from tests.pipeline.projects import CHECKOUT, UP_TO_DATE, jobs_computed
 
 PREDICTIONS = "data/predictions/epr/tiny/one.parquet"

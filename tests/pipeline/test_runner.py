@@ -149,9 +149,7 @@ def test_a_recipe_without_its_exports_is_skipped_with_a_hint(project, rerun):
 
 def test_an_upgrade_is_refused_until_noted_then_recomputes_only_what_uses_it(project, rerun, monkeypatch):
     real = versions.version
-    monkeypatch.setattr(
-        versions, "version", lambda name: "99" if name == "chardet" else real(name)
-    )
+    monkeypatch.setattr(versions, "version", lambda name: "99" if name == "chardet" else real(name))
     with pytest.raises(ComiteError, match=r"chardet is 99, not .*`comite run`"):
         rerun()
     assert versions.refresh(project.root)

@@ -8,7 +8,7 @@ import pytest
 
 from comite.errors import ComiteError
 from comite.study import project as layout
-from comite.study.figures import figure_faults
+from comite.study.audit_figures import figure_faults
 from comite.study.lineage import trace
 from comite.study.params import load_params
 from tests.pipeline.projects import make_project

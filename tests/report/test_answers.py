@@ -166,7 +166,7 @@ def test_the_worst_class_is_named_with_what_it_is_taken_for(tmp_path):
         Study(ONE, {"oracle": 1, "dynamic-cut": 0.99, "ola": 0.9}),
         Study({"tiny": Table(rows=4)}, CLEAR, {"repeats": 1, "folds": 2}),
         Study({"letters": Table(rows=60, classes=tuple("abcdefghijklmnop"))}, CLEAR, {"split": "hold-out"}),
-        Study({"late": Table(pattern=(1,) * 20 + (0,) * 180, roles={"time": 1})}, CLEAR, {}),
+        Study({"late": Table(pattern=(1,) * 20 + (0,) * 179 + (1,), roles={"time": 1})}, CLEAR, {}),
     ],
     ids=[
         "one method",
@@ -175,7 +175,7 @@ def test_the_worst_class_is_named_with_what_it_is_taken_for(tmp_path):
         "a ceiling",
         "four rows",
         "many classes",
-        "no class to find",
+        "one row to find",
     ],
 )
 def test_an_odd_study_reads_sensibly(tmp_path, study):

@@ -44,7 +44,7 @@ class Numbers:
         numeric = np.flatnonzero(self.schema.n_categories == 0)
         values = self.indicators.in_own_units(rows) if self.means is None else self.indicators(rows)
         numbers = values[:, : len(numeric)]
-        if self.means is not None:
+        if self.means is not None and self.deviations is not None:
             numbers[:] = ((numbers - self.means) / self.deviations).clip(-_FAR, _FAR)
         elif self.keeps_gaps:  # but for a column with no value at all, which some estimators refuse
             numbers[np.isnan(rows.values[:, numeric]) & (self.indicators.scale.factor[numeric] > 0)] = np.nan

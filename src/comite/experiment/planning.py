@@ -43,9 +43,8 @@ def plan_base(
     counts = {str(label): int(n) for label, n in labels.value_counts(sort=False).items()}
     about = {} if as_published and asked.split in (None, "stratified") else roles.attrs
     if as_published:
-        goal = replace(
-            default_goal(counts, **wish | {"metric": wish.get("metric") or "accuracy"}), decision=LIKELIEST
-        )
+        wish = {**wish, "metric": wish.get("metric") or "accuracy"}
+        goal = replace(default_goal(counts, **wish), decision=LIKELIEST)
         asked = _as_published(asked)
     else:
         goal = default_goal(counts, **wish)

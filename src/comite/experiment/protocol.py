@@ -1,6 +1,6 @@
 """How a study tests its methods on one base. Loads no heavy library."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from comite.experiment.goals import Goal
@@ -27,7 +27,7 @@ class Protocol:
 
     @classmethod
     def from_json(cls, content: dict[str, Any]) -> "Protocol":
-        return cls(**content | {"goal": Goal(**content["goal"])})
+        return replace(cls(**content), goal=Goal(**content["goal"]))
 
     @property
     def folds(self) -> int:

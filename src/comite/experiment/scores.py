@@ -113,7 +113,11 @@ class TestRows:
     def guesses(self, metric: Metric) -> list[Predictions]:
         """Answers that ignore the attributes: the classes' shares among these very rows, and some labels."""
         n_rows, counts = len(self.truth), np.bincount(self.truth, minlength=len(self.goal.classes))
-        constant = {counts.argmax(), (counts * self.goal.class_costs).argmax(), self.goal.position or 0}
+        constant = {
+            int(counts.argmax()),
+            int((counts * self.goal.class_costs).argmax()),
+            self.goal.position or 0,
+        }
         labels = [np.full(n_rows, label) for label in sorted(constant)]
         if metric.rewards_guessing:  # dealt out within each class, as a random guess is on average
             evenly = pd.Series(self.truth).groupby(self.truth).cumcount().to_numpy() * _GOLDEN % 1

@@ -15,13 +15,13 @@ from dvc_data.hashfile.tree import Tree
 
 from comite.errors import ComiteError
 from comite.study import project, versions
-from comite.study.figures import figure_faults
+from comite.study.audit_figures import figure_faults
+from comite.study.audit_refits import refit_faults
 from comite.study.graph import Stage, read_stages
 from comite.study.hashes import Hasher, file_hash
 from comite.study.params import Params, load_params
 from comite.study.predicting.auditing import model_faults
 from comite.study.records import Record, causes, differ, list_jobs, read_records
-from comite.study.refits import refit_faults
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,7 @@ def _number_votes(row: np.ndarray, below: np.ndarray, beside_names: bool) -> np.
 
 
 def _ordered(steps: np.ndarray) -> np.ndarray:
-    return (steps > 0).all(axis=-1) | (steps < 0).all(axis=-1)
+    return np.asarray((steps > 0).all(axis=-1) | (steps < 0).all(axis=-1))
 
 
 def _even(steps: np.ndarray) -> np.ndarray:

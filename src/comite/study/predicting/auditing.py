@@ -11,13 +11,13 @@ from comite.errors import ComiteError
 from comite.experiment.scores import Predictions
 from comite.models.model import Model
 from comite.study import project
+from comite.study.audit_refits import difference
 from comite.study.params import Params
 from comite.study.predicting.choice import modelled, wish
 from comite.study.predicting.inbox import list_batches
 from comite.study.predicting.plans import Plan
 from comite.study.predicting.scoring import Scoring
 from comite.study.predicting.stored import open_model
-from comite.study.refits import difference
 from comite.tables.profile import spread_rows
 
 

@@ -37,7 +37,8 @@ def jobs(params: Params) -> Iterator[Job]:
 
 
 def _points(params: Params, name: str, family: str, owners: dict[str, str]) -> list[Method]:
-    entry, points = params.methods[name], []
+    entry = params.methods[name]
+    points: list[Method] = []
     for point, definition in sweep(entry.model_dump(include={"estimator", "params"})):
         own = point_name(name, point) if point else name
         if own in {method.name for method in points}:  # two values that read alike

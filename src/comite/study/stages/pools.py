@@ -33,7 +33,7 @@ def _tasks(study: str, base: str, settings: Settings) -> Tasks:
     return Tasks(count_folds(study, base), (partial(train, settings, fold) for fold in folds))
 
 
-def _write(study: str, base: str, pools: list[str], results: Sequence) -> Outputs:
+def _write(study: str, base: str, pools: Sequence[str], results: Sequence) -> Outputs:
     import pyarrow as pa
 
     diversity = pa.concat_tables(result["diversity"] for result in results).combine_chunks()
