@@ -1,6 +1,6 @@
 """Whether the answer keeps its promises, through the real stages, with four quick methods.
 
-Tables with random labels must not beat the floor. On the tables in TABLES, Parquet files with the columns
+Tables with random labels must not beat the floor. On the tables in ARENA, Parquet files with the columns
 `fold` and `class`, the interval must hold the score on rows that the study never saw.
 """
 
@@ -98,7 +98,7 @@ def fresh_score(study: StudyResult, base: BaseResult, found: Answer, fresh: pd.D
 
 
 def main() -> None:
-    folder = Path(os.environ["TABLES"]).resolve() if os.environ.get("TABLES") else None
+    folder = Path(os.environ["ARENA"]).resolve() if os.environ.get("ARENA") else None
     heading("The answer's promises, at a level of 5%", "tables", "number", "outcome")
     for trap in ("groups", "copies", "late"):
         with tempfile.TemporaryDirectory() as scratch, chdir(scratch):

@@ -56,7 +56,7 @@ def test_a_drifted_batch_is_shown_announced_once_and_shared(tmp_path, finished):
     commit(root)
     teammate = publish(root)
     rows = np.random.default_rng(0).normal(size=(300, 2)).round(3)
-    (root / "batches/one").mkdir()
+    (root / "batches/one").mkdir(exist_ok=True)
     lines = (f"{x + 3},{y + 3},red,low\n" for x, y in rows)
     (root / "batches/one/moved.csv").write_text("x,y,colour,level\n" + "".join(lines))
     (root / "batches/one/wrong.csv").write_text("x,y,colour\n" + "secret,1,red\n" * 20)
