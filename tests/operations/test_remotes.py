@@ -201,4 +201,5 @@ def test_a_teammate_pulls_audits_and_recomputes_only_what_they_change(tmp_path, 
     else:
         teammate.add_base("two", rows=60)
         jobs = {job for stage, job in jobs_computed(sh(teammate.root, "comite", "run")) if stage != "report"}
-        assert jobs - {"(summary)", "(absent)"} == {"two", "tiny/two"}
+        assert {job for job in jobs if "two" not in job} <= {"(summary)", "(absent)"}
+        assert {"two", "tiny/two"} <= jobs

@@ -71,7 +71,10 @@ def test_a_foreign_or_damaged_artifact_is_refused(tmp_path):
     pd.DataFrame({"x": [1]}).to_parquet(tmp_path / "foreign.parquet")
     (tmp_path / "later.json").write_text('{"$format": 2}')
     (tmp_path / "cut").write_text("{")
+    whole = (tmp_path / "foreign.parquet").read_bytes()
+    (tmp_path / "footer").write_bytes(whole[:4].ljust(len(whole) - 8, b"\xff") + whole[-8:])
     cases = [
+        (read_parquet, "footer"),
         (read_parquet, "foreign.parquet"),
         (read_json, "later.json"),
         (read_parquet, "cut"),

@@ -86,7 +86,9 @@ def _opened(path: Path) -> Iterator[Any]:
         with path.open("rb") as source, pq.ParquetFile(source) as file:
             _check_format(path, (file.schema_arrow.metadata or {}).get(FORMAT_KEY.encode(), b"").decode())
             yield file
-    except pa.ArrowException as error:
+    except (pa.ArrowException, OSError) as error:
+        if getattr(error, "errno", None):  # the system's own; Arrow's, for a broken footer, has no number
+            raise
         raise _damaged(path, error) from None
 
 

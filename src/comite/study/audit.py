@@ -39,7 +39,8 @@ def audit(root: Path, refit: bool = False) -> Audit:
             params, stages, faults = load_params(Path()), read_stages(Path()), []
             for locked in repo.index.stages:
                 found = list(_lock_faults(repo, locked, rehash))
-                if stage := stages.get(locked.addressing):
+                # What `fit` should have done follows from the predictions, so those must be sound first.
+                if (stage := stages.get(locked.addressing)) and not (stage.name == "fit" and faults):
                     found = [*_record_faults(repo, stage, params, rehash), *found]
                 faults += [f"{locked.addressing}: {fault}" for fault in found]
             verdicts = [] if faults else list(figure_faults(params))
