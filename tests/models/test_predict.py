@@ -39,6 +39,13 @@ def lineage(project):
     return json.loads((project / "new.predictions.lineage.json").read_text(encoding="utf-8"))
 
 
+def test_git_takes_neither_the_new_rows_nor_their_labels(project):
+    predict(project, "--output", "labels.csv")
+    project.git("add", "--all")
+    assert (project / "labels.csv").exists()
+    assert not {"new.csv", "labels.csv"} & set(project.git("ls-files").split())
+
+
 def test_the_winner_labels_the_file(project):
     predict(project)
     table = answers(project)

@@ -36,7 +36,8 @@ def audit(root: Path, refit: bool = False) -> Audit:
     rehash = cache(file_hash)
     try:
         with chdir(root), Repo(str(root)) as repo:
-            params, stages, faults = load_params(Path()), read_stages(Path()), []
+            params, stages = load_params(Path()), read_stages(Path())
+            faults: list[str] = []
             for locked in repo.index.stages:
                 found = list(_lock_faults(repo, locked, rehash))
                 # What `fit` should have done follows from the predictions, so those must be sound first.
