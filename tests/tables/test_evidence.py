@@ -1,11 +1,13 @@
 """Data is changed or dropped only on evidence from its column or table, with a note and a way back."""
 
+import random
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from comite.errors import ComiteError
+from comite.tables.cells import decode
 from comite.tables.reading import Reading
 from comite.tables.table import read
 from tests.tables.samples import write
@@ -107,7 +109,20 @@ def test_encodings(tmp_path, encoding, words):
     assert ("option encoding" in told(table)) == (encoding != "utf-8")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+WESTERN = "niño Málaga Köln crème très Hélène £5 €10 m³ 25°C 1º città Århus Tromsø Liège Forlì Bogotá"
+
+
+def test_a_few_western_words_and_signs_among_numbers_stay_western():
+    draw = random.Random(0)
+    for _ in range(40):
+        some = draw.sample(WESTERN.split(), draw.randint(1, 5))
+        text = "age,w,place\n" + "".join(
+            f"{draw.randint(1, 99)},{draw.random():.2f},{draw.choice(some)}\n" for _ in range(40)
+        )
+        assert decode(text.encode("cp1252"), None, []) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le"])
 def test_one_accent_far_down(tmp_path, encoding):
     content = ("x,w\n" + "Recife,1.5\n" * 30_000 + "São Paulo,2\n").encode(encoding)
     assert distinct(read(write(tmp_path, content), Reading())) == {"Recife", "São Paulo"}

@@ -19,8 +19,10 @@ Sheets = dict[str, list[list[Cell]]]  # a text file is one sheet, named "". Rows
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 2**20
 _WESTERN = "cp1252"
-# A table of numbers has little language to go by, so another code page must be clearly the likelier.
-_WESTERN_ODDS = 1.5
+# A table has little language to go by, so another code page must be clearly the likelier. The margin is
+# for signs such as £ and m³, which give every code page a confidence near zero.
+_WESTERN_ODDS, _WESTERN_MARGIN = 2, 0.005
+_NO_LANGUAGE = b"0123456789\x1a"  # digits, which would drown the few words, and DOS's end of file
 
 
 def signature(path: Path) -> bytes:
@@ -57,16 +59,19 @@ def decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
 
 def detect_encoding(content: bytes) -> str | None:
     guesses = chardet.detect_all(
-        content.removesuffix(b"\x1a"),  # DOS's end of file
+        content if b"\0" in content else content.translate(None, _NO_LANGUAGE),  # UTF-16 needs every byte
         ignore_threshold=True,
         max_bytes=len(content) + 1,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         prefer_superset=not content.isascii(),  # ASCII itself decodes much faster
         compat_names=False,
     )
-    return max(guesses, key=lambda g: g["confidence"] * _WESTERN_ODDS ** (g["encoding"] == _WESTERN))[
-        "encoding"
-    ]
+    return max(guesses, key=_favouring_western)["encoding"]
+
+
+def _favouring_western(guess: chardet.DetectionDict) -> float:
+    confidence = guess["confidence"]
+    return _WESTERN_ODDS * confidence + _WESTERN_MARGIN if guess["encoding"] == _WESTERN else confidence
 
 
 def split_rows(text: str, separator: str) -> Iterator[list[str]]:
