@@ -13,7 +13,8 @@ from comite.experiment.metrics import METRICS, Answered
 def outcome(n_classes, positive):
     rng = np.random.default_rng(0)
     truth = rng.integers(0, n_classes, 200)
-    probabilities = rng.dirichlet(np.ones(n_classes), 200) * 0.8 + 0.2 * np.eye(n_classes)[truth]
+    votes = rng.multinomial(8, rng.dirichlet(np.ones(n_classes), 200)) + 2 * np.eye(n_classes)[truth]
+    probabilities = votes / 10  # with many ties
     return Answered(
         truth, probabilities.argmax(axis=1), probabilities, positive, np.arange(1.0, n_classes + 1)
     )

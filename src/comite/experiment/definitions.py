@@ -1,7 +1,10 @@
 """From a method's definition to its unfitted estimator, and from a user's entry to its definitions."""
 
+import json
 import re
 from collections.abc import Iterator
+from copy import deepcopy
+from functools import lru_cache
 from inspect import signature
 from itertools import product
 from math import isfinite
@@ -43,32 +46,48 @@ def estimator_of(method: Method, seed: int) -> Any:
 
     if method.estimator is None:
         raise ComiteError(f"{method.name} cannot label new rows: it is a {method.role}.")
-    estimator = build(method.definition)
-    params = params_of(estimator)
-    unseeded = [
-        name for name, own in params.items() if name.rpartition("__")[2] == "random_state" and own is None
-    ]
+    estimator, unseeded = (
+        _unseeded(method.definition, method.validation_size)
+        if method.is_users
+        else deepcopy(_built_in(json.dumps([method.definition, method.validation_size])))
+    )
     if not isinstance(estimator, Classifier):
         return estimator.set_params(**dict.fromkeys(unseeded, seed % 2**31)) if unseeded else estimator
-    own_seed = {"random_state": seed} if "random_state" in unseeded else {}  # it seeds its pool itself
-    return estimator.set_params(**own_seed, **_validation(method, params))
+    if "random_state" in unseeded:  # it seeds its pool itself
+        estimator.random_state = seed
+    return estimator
+
+
+def _unseeded(definition: Definition, validation_size: float | None) -> tuple[Any, list[str]]:
+    """The estimator, and the names of the seeds that it leaves open."""
+    from comite.core.base import Classifier
+
+    params = params_of(estimator := build(definition))
+    if isinstance(estimator, Classifier):
+        estimator.set_params(**_validation(definition, validation_size, params))
+    seeds = (name for name in params if name.rpartition("__")[2] == "random_state")
+    return estimator, [name for name in seeds if params[name] is None]
+
+
+@lru_cache(maxsize=256)
+def _built_in(arguments: str) -> tuple[Any, list[str]]:
+    """scikit-learn inspects signatures at each step, which takes as long as a selector's work on a fold."""
+    return _unseeded(*json.loads(arguments))
 
 
 def params_of(estimator: Any) -> dict[str, Any]:
     return estimator.get_params() if hasattr(estimator, "get_params") else {}
 
 
-def _validation(method: Method, params: dict[str, Any]) -> dict[str, Any]:
+def _validation(definition: Definition, size: float | None, params: dict[str, Any]) -> dict[str, Any]:
     """The study's validation set, for a selector or a pruner that has not been given another."""
     is_open = (
         params.get("validation_size", 0) is None
-        and method.params.get("pruning_rows", "hold-out") == "hold-out"
+        and _params(definition).get("pruning_rows", "hold-out") == "hold-out"
     )
-    if not (method.validation_size and is_open):
+    if not (size and is_open):
         return {}
-    return {"validation_size": method.validation_size} | (
-        {"pruning_rows": "hold-out"} if "pruning_rows" in params else {}
-    )
+    return {"validation_size": size} | ({"pruning_rows": "hold-out"} if "pruning_rows" in params else {})
 
 
 def as_data(value: Any) -> Any:

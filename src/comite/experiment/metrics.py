@@ -69,22 +69,35 @@ def _against_rest(function: Callable[[Any, Floats], float]) -> Callable[[Answere
     return mean
 
 
+# A report needs the next three for each method, base, class and block of rows. Through scikit-learn, whose
+# checks take 2 to 5 ms a call, they were a third of its time. Tests hold them equal to scikit-learn's.
+
+
 def _roc_auc(is_target: Any, probability: Floats) -> float:
-    """What `roc_auc_score` gives, without the checks of its input, which take two thirds of its time."""
-    return _sklearn("auc", *_sklearn("roc_curve", is_target, probability, pos_label=True)[:2])
+    targets, others = probability[is_target], probability[~is_target]
+    others.sort()
+    return (others.searchsorted(targets, "left") + others.searchsorted(targets, "right")).mean() / (
+        2 * len(others)
+    )
+
+
+def _brier(o: Answered) -> float:
+    errors = o.probabilities - (o.truth[:, None] == o.labels)
+    return (errors**2).sum(axis=1).mean() / (2 if len(o.labels) == 2 else 1)
+
+
+def _recalls(o: Answered) -> Floats:
+    """Of the classes that occur."""
+    from numpy import bincount
+
+    rows = bincount(o.truth)
+    return bincount(o.truth, o.truth == o.predicted)[rows > 0] / rows[rows > 0]
 
 
 @_against_rest
 def kolmogorov_smirnov(is_target: Any, probability: Floats) -> float:
     false, true, _ = _sklearn("roc_curve", is_target, probability, pos_label=True)
     return abs(true - false).max()
-
-
-def _recalls(o: Answered) -> Floats:
-    """Of the classes that occur. `recall_score` takes twice as long."""
-    matrix = _sklearn("confusion_matrix", o.truth, o.predicted, labels=list(o.labels))
-    rows = matrix.sum(axis=1)
-    return matrix.diagonal()[rows > 0] / rows[rows > 0]
 
 
 def _g_mean(o: Answered) -> float:
@@ -143,7 +156,7 @@ METRICS = {
             "brier",
             "Brier score",
             "The squared error of the probabilities.",
-            lambda o: _sklearn("brier_score_loss", o.truth, o.probabilities, labels=o.labels),
+            _brier,
             direction=-1,
             bounds=(0.0, inf),
             is_mean=True,
