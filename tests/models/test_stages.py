@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from comite import load_model
-from comite.cli import app
+from comite.cli.commands import app
 from comite.errors import ComiteError
 from comite.study.hashes import file_hash
 from comite.study.params import load_params

@@ -1,13 +1,16 @@
 """`comite add`, in scratch projects with real Git and DVC."""
 
 import sys
+from contextlib import chdir
 
 import numpy as np
 import pandas as pd
 import pytest
 import yaml
 from ruamel.yaml import YAML
+from typer.testing import CliRunner
 
+from comite.cli.commands import app
 from comite.errors import ComiteError
 from comite.operations.adding import add_table, tidy
 from comite.operations.editing import with_base
@@ -222,17 +225,21 @@ def private_values_staged(project):
     return [value for value in PRIVATE if value in added]
 
 
-@pytest.mark.parametrize(
-    "options", [{}, {"group": "none", "keep": ["name", "email"]}, {"target": "diagnosis"}]
-)
+@pytest.mark.parametrize("options", ["", "--group none --keep name --keep email", "--target diagnosis"])
 def test_nothing_private_is_staged(project, options):
     original = write(project.root, PATIENTS.to_csv(index=False), "[my] patients*.csv")
+
+    def command(more=""):
+        arguments = ["add", str(original), *f"--study tiny --target outcome {options} {more}".split()]
+        with chdir(project.root):
+            assert CliRunner().invoke(app, arguments, catch_exceptions=False).exit_code == 0
+
     with pytest.raises(ComiteError, match="no column"):
-        add_table(project.root, original, {"target": "absent"}, study="tiny")
+        command("--target absent")
     assert not private_values_staged(project)
-    add_table(project.root, original, {"target": "outcome", **options}, study="tiny")
+    command()
     pd.concat([PATIENTS, PATIENTS.head(1).assign(x=0)]).to_csv(original, index=False)
-    add_table(project.root, original, {"target": "outcome", **options}, study="tiny", update=True)
+    command("--update")
     project.stages("ingest", "validate")
     assert not private_values_staged(project)
     assert "my-patients.csv.dvc" in project.git("ls-files")
@@ -240,12 +247,11 @@ def test_nothing_private_is_staged(project, options):
 
 KILLED = """
 import os, signal, sys
-from pathlib import Path
 from dvc.repo import Repo
-from comite.operations.adding import add_table, tidy
+from comite.cli.commands import app
 
 Repo.add = lambda *_: os.kill(os.getpid(), getattr(signal, sys.argv[2]))
-add_table(Path.cwd(), Path(sys.argv[1]), {"target": "outcome"}, study="tiny")
+app(["add", sys.argv[1], "--target", "outcome", "--study", "tiny"])
 """
 
 

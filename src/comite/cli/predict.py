@@ -25,9 +25,8 @@ def predict(
     missing: reading.Missing = None,
     literal: reading.Literal_ = None,
     all_rows: reading.AllRows = None,
-) -> None:
+) -> Path:
     """Label a new file with a base's model, and check it for drift."""
-    from comite.operations.storing import ignore_original
     from comite.study.predicting.labelling import Request, label_file
     from comite.study.project import find_root
 
@@ -44,10 +43,5 @@ def predict(
     options = {name: value for name, value in given.items() if value is not None}
     output = output or file.parent / f"{file.stem}.predictions.csv"
     asked = Request(file, output, base, method, study, explain, reasons, options)
-    root = find_root()
-    try:
-        label_file(root, asked, partial(print, flush=True))
-    finally:  # new rows are as private as the table, labelled or not
-        for path in filter(Path.is_file, (file, output)):
-            for note in ignore_original(root, path):
-                print(note)
+    label_file(find_root(), asked, partial(print, flush=True))
+    return output

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from comite.errors import ComiteError, hint
 from comite.operations.editing import with_base
-from comite.operations.storing import OWN, clear_up, ignore_original, store
+from comite.operations.storing import OWN, clear_up, store
 from comite.study.params import Params, load_params
 from comite.study.project import PARAMS
 from comite.tables.spec import BASE_NAME, FEW, KEEL, KEEL_FILE, NONE, OPEN_PREAMBLE, TableSpec, keel_files
@@ -39,9 +39,6 @@ def add_table(
 
     For a base that is already there, `update` keeps its options and expectations, and `replace` drops them.
     """
-    family = [path for part in ("tra", "tst") for path in keel_files(file, part) if path != file]
-    notes = [note for path in (file, *family) if path.is_file() for note in ignore_original(root, path)][:1]
-
     from comite.tables.cells import signature
     from comite.tables.review import review
 
@@ -50,6 +47,7 @@ def add_table(
     clear_up(root, _files_in_use(root, params))
     if study not in params.folds:
         raise ComiteError(f"There is no study {study!r}; {hint(study, params.folds)}")
+    notes: list[str] = []
     options = _with_keel_folds(file, options, notes)
     keel = KEEL_FILE.fullmatch(file.name) if options.get("fold") == KEEL else None
     base = _choose_name(keel["name"] if keel else file.stem, name, params)
