@@ -1,5 +1,7 @@
 """Read the YAML files that users write, within limits."""
 
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +18,7 @@ def read_yaml(path: Path) -> Any:
     try:
         if (size := path.stat().st_size) > MOST_BYTES and path.suffix != ".lock":
             raise ComiteError(f"{path.name} has {size:,} bytes, and the limit is {MOST_BYTES:,}.")
-        yaml = YAML(typ="safe")
-        if (tree := yaml.compose(path.read_text(encoding="utf-8"))) is None:
-            return {}
-        if _size(tree, {}) > MOST_VALUES:
-            raise ComiteError(
-                f"{path.name} has over {MOST_VALUES:,} values once its aliases are spelled out."
-            )
-        return yaml.constructor.construct_document(tree) or {}
+        return deepcopy(_parsed(path.read_text(encoding="utf-8"), path.name))
     except ComiteError:
         raise
     except OSError as error:
@@ -32,6 +27,17 @@ def read_yaml(path: Path) -> Any:
         raise ComiteError(f"{path.name} must be saved as UTF-8, the only encoding that DVC reads.") from None
     except (YAMLError, ValueError, RecursionError) as error:
         raise ComiteError(f"{path.name} is not valid YAML: {error}") from None
+
+
+@lru_cache(maxsize=4)
+def _parsed(text: str, name: str) -> Any:
+    """Parsing is slow, and a command asks for the same few files several times."""
+    yaml = YAML(typ="safe")
+    if (tree := yaml.compose(text)) is None:
+        return {}
+    if _size(tree, {}) > MOST_VALUES:
+        raise ComiteError(f"{name} has over {MOST_VALUES:,} values once its aliases are spelled out.")
+    return yaml.constructor.construct_document(tree) or {}
 
 
 def _size(node: Node, known: dict[int, int]) -> int:

@@ -112,7 +112,7 @@ def test_a_bad_worker_count_is_refused_by_name(monkeypatch, setting):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 def test_a_preloaded_stage_has_its_own_streams_and_status_and_ends_with_its_caller(tmp_path):
     root = make_project(tmp_path / "study", bases=("one",)).root
-    with preloading() as settings:
+    with preloading(root) as settings:
         server = max(psutil.Process().children(), key=psutil.Process.create_time)
         assert "ingest: one" in sh(root, "comite", "stage", "ingest", **settings)
         assert "no dvc.yaml" in sh(tmp_path, "comite", "stage", "ingest", status=2, **settings)
@@ -130,6 +130,18 @@ def test_a_preloaded_stage_has_its_own_streams_and_status_and_ends_with_its_call
         server.kill()
         wait_until(lambda: ended(server))
         assert "reused" in sh(root, "comite", "stage", "ingest", **settings)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_a_stage_runs_the_source_as_it_is_though_the_server_loaded_it_earlier(tmp_path, monkeypatch):
+    project = make_project(tmp_path / "study", bases=("one",), source="copy")
+    monkeypatch.setenv("PYTHONPATH", project.env["PYTHONPATH"])
+    with preloading(project.root) as settings:
+        project.env |= settings
+        project.comite("stage", "ingest")
+        project.append("src/comite/study/runner.py", "print('edited')\n")
+        assert "edited" in project.comite("stage", "ingest")
 
 
 @pytest.mark.slow

@@ -70,7 +70,7 @@ def test_dvc_yaml_names_all_the_source_that_a_stage_imports(every_method):
 
 def test_a_stage_with_nothing_to_compute_loads_no_heavy_library(finished, tmp_path):
     for stage, modules in modules_of_stages(finished, tmp_path).items():
-        assert stage == "fit" or not HEAVY & modules.keys(), stage  # only the predictions say what to fit
+        assert not HEAVY & modules.keys(), stage
 
 
 @pytest.mark.parametrize("first_row", [(977.3, -613.7, "amber"), (4, None, "red")])

@@ -165,7 +165,7 @@ def test_an_interrupted_stage_keeps_its_finished_folds(project, capsys, monkeypa
     project.stages("evaluate@custom")
     assert capsys.readouterr().out.count("fitted on") == 1
     assert read_parquet(project / PREDICTIONS)["row"].nunique() == 45
-    assert not list((project / ".dvc/tmp/comite-tasks").rglob("[0-9]"))
+    assert not list((project / ".dvc/tmp/comite-tasks").rglob("[0-9].*"))
 
 
 def test_a_failed_import_in_a_users_file_is_named(project):

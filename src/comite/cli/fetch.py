@@ -20,7 +20,8 @@ def fetch(
     """Download a base's pinned exports, and put them under DVC."""
     from comite.papers.brazil.fetch import fetch_exports, track_exports
     from comite.papers.brazil.recipe import EXPORTS, load_recipe
-    from comite.study.params import RecipeSpec, load_params
+    from comite.study.params import load_params
+    from comite.study.params.sections import RecipeSpec
     from comite.study.project import find_root
 
     root = find_root()

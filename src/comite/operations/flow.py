@@ -49,7 +49,7 @@ def run_study(folder: str, force: bool, pull: bool, push: bool) -> State:
 def _run_stages(root: Path, force: bool) -> None:
     done: dict[str, State] = {}
     idle = not force and up_to_date(root)
-    with nullcontext() if idle else head_start(), open_pipeline(root, force) as pipeline:
+    with nullcontext() if idle else head_start(root), open_pipeline(root, force) as pipeline:
         for name, upstream in pipeline.stages():
             after = [done[above] for above in upstream]
             done[name] = run_stage.with_options(name=name)(pipeline, name, wait_for=after, return_state=True)

@@ -27,7 +27,7 @@ def run_once(root: Path, force: bool) -> bool:
             return False
         # The stages' own lines are the progress. Prefect's would repeat each error, with a traceback.
         os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
-        with head_start():
+        with head_start(root):
             if not _run_on_configured_server(root, force):
                 # A server that lasts for one run costs 6 s, for a record that nobody can read. Only a flow
                 # with the user's own tasks or hooks needs it.

@@ -50,7 +50,11 @@ class Pipeline:
         self._failed.add(name)
         with self._repo.scm_context(), environment(stage_settings(self._force)), watch_output(log):
             try:
-                ran = bool(stage.reproduce(force=force))
+                if any(out.persist for out in stage.outs):
+                    # DVC's run cache holds no such stage, but would parse params.yaml twice to find that out.
+                    ran = bool((force or stage.changed()) and stage.reproduce(force=True))
+                else:
+                    ran = bool(stage.reproduce(force=force))
             except StageCmdFailedError as error:
                 raise _fault(name, _exit_status(error, stage.cmd)) from None
             except LockError:
@@ -84,12 +88,12 @@ def open_pipeline(root: Path, force: bool = False) -> Iterator[Pipeline]:
 
 
 @contextmanager
-def head_start() -> Iterator[None]:
+def head_start(root: Path) -> Iterator[None]:
     """Import and compile in the background what the stages in the block will need. It nests."""
     if ADDRESS in os.environ:
         yield
         return
-    with compiling_ahead(), preloading() as settings, environment(settings):
+    with compiling_ahead(), preloading(root) as settings, environment(settings):
         yield
 
 

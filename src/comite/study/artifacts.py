@@ -83,7 +83,7 @@ def _opened(path: Path) -> Iterator[Any]:
 
     try:
         # Arrow would spell the path in UTF-8, whatever the locale.
-        with path.open("rb") as source, pq.ParquetFile(source) as file:
+        with path.open("rb") as source, pq.ParquetFile(source, pre_buffer=False) as file:
             _check_format(path, (file.schema_arrow.metadata or {}).get(FORMAT_KEY.encode(), b"").decode())
             yield file
     except (pa.ArrowException, OSError) as error:

@@ -19,9 +19,10 @@ from comite.study.audit_figures import figure_faults
 from comite.study.audit_refits import refit_faults
 from comite.study.graph import Stage, read_stages
 from comite.study.hashes import Hasher, file_hash
+from comite.study.jobs import work_of
 from comite.study.params import Params, load_params
 from comite.study.predicting.auditing import model_faults
-from comite.study.records import Record, causes, differ, list_jobs, read_records
+from comite.study.records import Record, causes, differ, read_records
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,7 @@ def audit(root: Path, refit: bool = False) -> Audit:
             faults: list[str] = []
             for locked in repo.index.stages:
                 found = list(_lock_faults(repo, locked, rehash))
-                # What `fit` should have done follows from the predictions, so those must be sound first.
-                if (stage := stages.get(locked.addressing)) and not (stage.name == "fit" and faults):
+                if stage := stages.get(locked.addressing):
                     found = [*_record_faults(repo, stage, params, rehash), *found]
                 faults += [f"{locked.addressing}: {fault}" for fault in found]
             verdicts = [] if faults else list(figure_faults(params))
@@ -96,7 +96,8 @@ def _record_faults(repo: Repo, stage: Stage, params: Params, rehash: Hasher) -> 
         return
     records = read_records(Path(), stage.name)
     try:
-        wanted = causes(stage, list_jobs(stage, params), versions.written(Path()), rehash)
+        jobs = [job for list_jobs in work_of(stage.name).rounds for job in list_jobs(params)]
+        wanted = causes(stage, jobs, versions.written(Path()), rehash)
     except ComiteError as error:  # what an earlier stage should have written is not there
         yield str(error)
         return

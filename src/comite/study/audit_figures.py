@@ -8,13 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from comite.experiment.answer import answer
+from comite.experiment.answer import Answer, answer
+from comite.experiment.results import BaseResult
 from comite.experiment.splits import splits_of
 from comite.study import project
 from comite.study.artifacts import read_metrics, read_parquet
 from comite.study.jobs import study_bases
 from comite.study.methods import methods_of
 from comite.study.params import Params
+from comite.study.predicting.cards import read_card
+from comite.study.predicting.choice import modelled, wish
+from comite.study.predicting.verdicts import expected_of
 from comite.study.results import read_base
 from comite.tables.spec import LABEL
 
@@ -31,7 +35,7 @@ def figure_faults(params: Params) -> Iterator[str | None]:
         for base, figures in bases.items()
         for method, figure in figures.items()
     }
-    answers = json.loads(project.ANSWERS.read_bytes())
+    answers, models = json.loads(project.ANSWERS.read_bytes()), modelled(params)
     for study, base in study_bases(params):
         methods = methods_of(root, params, study)
         figures = {name: reported.pop((study, base, name), None) for name in methods}
@@ -48,15 +52,24 @@ def figure_faults(params: Params) -> Iterator[str | None]:
             fault = f"the predictions give {result.accuracy(name):.4f}, but {project.METRICS} has {figure}"
             yield None if is_right else f"{places[name]}: {fault}"
         if ranked := [name for name, method in methods.items() if method.is_ranked]:
-            given, due = (
-                answers.get(study, {}).get(base, {}),
-                answer(result, ranked, params.report.alpha).summary(),
+            due = answer(result, ranked, params.report.alpha)
+            yield from _answer_faults(
+                "report", result, due, project.ANSWERS, answers.get(study, {}).get(base, {})
             )
-            if wrong := [key for key in due if not _agree(given.get(key), due[key])]:
-                key = wrong[0]
-                found = f"{project.ANSWERS} has {given.get(key)}"
-                yield f"report: {study}/{base} has the {key} {due[key]}, but {found}"
+            if models.get(base) == study and (stated := expected_of(read_card(base))):
+                pinned = wish(params, base).method
+                due = answer(result, [pinned], params.report.alpha) if pinned else due
+                yield from _answer_faults("fit", result, due, project.model_card(base), stated.summary())
     yield from (f"report: {'/'.join(key)} has no predictions behind it" for key in reported)
+
+
+def _answer_faults(stage: str, base: BaseResult, due: Answer, file: Path, given: dict[str, Any]) -> list[str]:
+    """The first, if any."""
+    return [
+        f"{stage}: {base.study}/{base.name} has the {key} {value}, but {file} has {given.get(key)}"
+        for key, value in due.summary().items()
+        if not _agree(given.get(key), value)
+    ][:1]
 
 
 def _agree(given: Any, due: Any) -> bool:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from comite.study.artifacts import replacing
-from comite.study.hashes import bytes_hash
+from comite.study.hashes import bytes_hash, file_hash
 
 FOLDER = Path(".dvc/tmp/comite-tasks")  # never shared or versioned, so only our own pickles are read
 _WORTH_KEEPING = 2.0  # seconds of work
@@ -22,17 +22,17 @@ class Checkpoints(Sequence[Any]):
         self.folder = FOLDER / stage / bytes_hash(json.dumps(cause, sort_keys=True).encode())
         self._total, self._held = total, dict[int, Any]()
         self._since: float | None = None
+        # A file is named by its task and its hash, so one that a power cut damaged does not count.
+        whole = (file for file in self.folder.glob("[0-9]*") if file.suffix == f".{file_hash(file)}")
+        self._saved = {int(file.stem): file for file in whole}
+        self.n_reused = len(self._saved)
 
     def has(self, number: int) -> bool:
-        """Whether an earlier run finished the task. A file that a power cut damaged does not count."""
-        try:
-            self[number]
-        except (OSError, EOFError, pickle.UnpicklingError):
-            return False
-        return True
+        """Whether an earlier run finished the task."""
+        return number in self._saved
 
-    def add(self, number: int, result: Any) -> None:
-        self._held[number] = result
+    def add(self, results: dict[int, Any]) -> None:
+        self._held |= results
         if self._since is None:
             self._since = time.monotonic()
 
@@ -42,8 +42,11 @@ class Checkpoints(Sequence[Any]):
     def save(self) -> None:
         while self._held:
             number, result = self._held.popitem()
-            with replacing(self.folder / str(number)) as partial:
-                partial.write_bytes(pickle.dumps(result))
+            content = pickle.dumps(result)
+            self._saved[number] = self.folder / f"{number}.{bytes_hash(content)}"
+            with replacing(self._saved[number]) as partial:
+                partial.write_bytes(content)
+        self._since = None
 
     def discard(self) -> None:
         self._held.clear()
@@ -55,11 +58,7 @@ class Checkpoints(Sequence[Any]):
     def __getitem__(self, number: Any) -> Any:
         if number >= self._total:
             raise IndexError(number)
-        return (
-            self._held[number]
-            if number in self._held
-            else pickle.loads((self.folder / str(number)).read_bytes())
-        )
+        return self._held[number] if number in self._held else pickle.loads(self._saved[number].read_bytes())
 
 
 def discard_others(stage: str, wanted: Collection[Checkpoints]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,11 +11,14 @@ from comite.experiment.protocol import Protocol
 from comite.experiment.seeds import derive_seed
 from comite.study import project
 from comite.study.artifacts import read_arrow, read_json, read_parquet, read_row_groups
+from comite.study.jobs import Task, Tasks
 from comite.study.params import BUNDLED_STUDIES
 
 if TYPE_CHECKING:
     from comite.experiment.dataset import Dataset
     from comite.experiment.fold import Fold
+
+_FEWEST_TRIPS, _TRIP_BYTES = 12, 2**20
 
 
 def table_for(study: str, base: str, is_users_method: bool = False) -> Path:
@@ -33,8 +36,11 @@ def read_protocol(root: Path, study: str, base: str) -> Protocol:
         ) from None
 
 
-def count_folds(study: str, base: str) -> int:
-    return read_protocol(Path(), study, base).n_splits
+def fold_tasks(study: str, base: str, calls: Iterable[Task], rounds: int = 1) -> Tasks:
+    """`rounds` calls a fold. Sending a small one takes a third as long as its work, so some share a trip."""
+    n_folds = read_protocol(Path(), study, base).n_splits
+    together = min(n_folds // _FEWEST_TRIPS, _TRIP_BYTES // project.ingested(base).stat().st_size)
+    return Tasks(rounds * n_folds, calls, max(together, 1))
 
 
 def read_dataset(table: Path, folds: Path) -> Dataset:

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from comite.study import project
-from comite.study.params import Params, RecipeSpec
+from comite.study.params import Params
+from comite.study.params.sections import RecipeSpec
 
 # A DataFrame, an Arrow table or an iterator of those becomes Parquet, and a dict becomes JSON.
 # None: the job wrote the file itself.
@@ -19,6 +22,7 @@ class Tasks(NamedTuple):
 
     total: int
     calls: Iterable[Task]
+    together: int = 1  # how many go to a worker at once; the data that they share is then sent once
 
 
 class Part(NamedTuple):
@@ -50,6 +54,22 @@ class Job:
     @property
     def name(self) -> str:
         return job_name(self.study, self.base)
+
+
+class Work(NamedTuple):
+    """What a stage does. Its module under `stages` states this as `WORK`."""
+
+    # Each lists jobs from the parameters, once those of the round before it have written their outputs.
+    rounds: Sequence[Callable[..., Iterable[Job]]]
+    prepare: Callable[[], object] = list  # comes before the stage looks at its inputs
+    unsettled: Callable[[], list[Path]] = list  # the inputs that may change while it runs
+
+
+def work_of(stage: str) -> Work:
+    """For `evaluate@epr`, that of `evaluate` on the family `epr`."""
+    module, _, family = stage.partition("@")
+    work = import_module(f"comite.study.stages.{module}").WORK
+    return work._replace(rounds=[partial(own, family=family) for own in work.rounds]) if family else work
 
 
 def job_name(study: str | None, base: str) -> str:

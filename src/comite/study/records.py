@@ -5,10 +5,7 @@ The records are the only cache of finished work, and the evidence for lineage an
 
 import json
 from collections.abc import Iterable
-from functools import cache
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from comite.errors import ComiteError
@@ -16,8 +13,7 @@ from comite.study import project, versions
 from comite.study.artifacts import read_json, write_json
 from comite.study.graph import SOURCE, Stage
 from comite.study.hashes import Hasher, bytes_hash, file_hash, source_hash
-from comite.study.jobs import Job, Part
-from comite.study.params import Params
+from comite.study.jobs import Job
 
 Record = dict[str, Any]  # study, base, inputs, params, code, libraries, outputs, and parts if it has methods
 
@@ -34,34 +30,27 @@ def write_records(stage: str, records: dict[str, Record]) -> None:
     write_json(project.records(stage), {"jobs": dict(sorted(records.items()))})
 
 
-def module_of(stage: Stage) -> ModuleType:
-    return import_module(f"comite.study.stages.{stage.name.partition('@')[0]}")
-
-
-def list_jobs(stage: Stage, params: Params) -> list[Job]:
-    jobs, family = module_of(stage).jobs, stage.name.partition("@")[2]
-    return list(jobs(params, family) if family else jobs(params))
-
-
 def causes(stage: Stage, jobs: list[Job], installed: dict[str, str], hasher: Hasher) -> dict[str, Record]:
     """For each job, the part of its record that is known before it runs."""
-    code = source_hash(stage.source, SOURCE) if stage.source else installed.get(versions.CODE)
-    libraries = {name: installed.get(name) for name in sorted(versions.LIBRARIES[stage.name.split("@")[0]])}
-    hasher, wanted = cache(hasher), {}
-    for job in jobs:
-        shared = {"code": code, "libraries": libraries}
-        cause = {"inputs": hashes(job.inputs, hasher), "params": as_json(job.params), **shared}
-        parts = {name: _part(part, shared, hasher) for name, part in job.parts.items()}
-        wanted[job.name] = {"study": job.study, "base": job.base, **cause} | (
-            {"parts": parts} if parts else {}
-        )
-    return wanted
+    libraries = sorted(versions.LIBRARIES[stage.name.partition("@")[0]])
+    software = {
+        "code": source_hash(stage.source, SOURCE) if stage.source else installed.get(versions.CODE),
+        "libraries": {name: installed.get(name) for name in libraries},
+    }
+    known = hashes({path for job in jobs for path in job.inputs}, hasher)
+    return {job.name: _cause(job, software, known) for job in jobs}
 
 
-def _part(part: Part, shared: Record, hasher: Hasher) -> Record:
-    inputs = hashes(part.inputs, hasher)
-    cause = json.dumps([inputs, part.params, shared], sort_keys=True)
-    return {"inputs": list(inputs), "fingerprint": bytes_hash(cause.encode())}
+def _cause(job: Job, software: Record, known: dict[str, str | None]) -> Record:
+    def read(paths: list[Path]) -> dict[str, str | None]:
+        return {path.as_posix(): known[path.as_posix()] for path in sorted(paths)}
+
+    parts = {}
+    for name, part in job.parts.items():
+        cause = json.dumps([inputs := read(part.inputs), part.params, software], sort_keys=True)
+        parts[name] = {"inputs": list(inputs), "fingerprint": bytes_hash(cause.encode())}
+    own = {"study": job.study, "base": job.base, "inputs": read(job.inputs), "params": as_json(job.params)}
+    return own | software | ({"parts": parts} if parts else {})
 
 
 def as_json(params: dict[str, Any]) -> dict[str, Any]:

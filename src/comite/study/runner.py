@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from comite.study.artifacts import write_json, write_parquet
 from comite.study.checkpoints import Checkpoints, discard_others
 from comite.study.graph import SOURCE, Stage
 from comite.study.hashes import file_hash, source_hash
-from comite.study.jobs import Job, Outputs, Task
+from comite.study.jobs import Job, Outputs, Task, work_of
 from comite.study.params import load_params
 from comite.study.progress import Progress
 from comite.study.records import (
@@ -21,61 +22,69 @@ from comite.study.records import (
     current_parts,
     hashes,
     is_current,
-    list_jobs,
-    module_of,
     read_records,
     write_records,
 )
+from comite.study.watch import Watch
 
 KEEP = ".keep"  # `dvc pull` does not bring back an empty folder
 
 
 def run_stage(stage: Stage, force: bool = False) -> None:
     """Bring a stage's outputs up to date, in the project that is the current folder."""
-    root, module = Path(), module_of(stage)
-    getattr(module, "prepare", list)()
-    watched = [project.PARAMS, *(file for dep in stage.deps for file in project.files_under(dep))]
-    before = _stamps(watched)
+    root, work = Path(), work_of(stage.name)
+    work.prepare()
+    watch = Watch([project.PARAMS, *stage.deps])
     installed = versions.check(root)
     _check_source(stage)
-    jobs = list_jobs(stage, load_params(root))
-    _check_inputs(stage, jobs)
-    wanted = causes(stage, jobs, installed, file_hash)
-    records = {name: record for name, record in read_records(root, stage.name).items() if name in wanted}
-    stale = [job for job in jobs if force or not is_current(records.get(job.name), wanted[job.name])]
-
+    params, records = load_params(root), read_records(root, stage.name)
     if force:
         discard_others(stage.name, ())
-    else:
-        stale = [_without_current_parts(stage, job, records.get(job.name), wanted[job.name]) for job in stale]
-    source = [path for path in watched if path.is_relative_to(SOURCE)]
+    source = [file for file in watch.files() if file.is_relative_to(SOURCE)]
 
     def check(job: Job) -> None:
-        _check_unedited(before, [*job.inputs, *source])
+        _check_unedited(watch, [*job.inputs, *source])
 
-    for done, (job, results) in enumerate(_compute(stage, stale, wanted, check), start=1):
-        outputs = job.finish(results)
-        check(job)
-        _write(outputs)
-        records[job.name] = {**wanted[job.name], "outputs": hashes(outputs)}
-        write_records(stage.name, records)
-        _say(stage, f"{job.name} ({done} of {len(stale)})")
+    names: list[str] = []
+    n_computed = 0
+    for list_jobs in work.rounds:
+        jobs = list(list_jobs(params))
+        _check_inputs(stage, jobs)
+        wanted = causes(stage, jobs, installed, file_hash)
+        stale = jobs if force else list(_stale(stage, jobs, records, wanted))
+        for done, (job, results) in enumerate(_compute(stage, stale, wanted, check), start=1):
+            outputs = job.finish(results)
+            check(job)
+            _write(outputs)
+            records[job.name] = {**wanted[job.name], "outputs": hashes(outputs)}
+            write_records(stage.name, records)
+            _say(stage, f"{job.name} ({done} of {len(stale)})")
+        names += wanted
+        n_computed += len(stale)
 
+    records = {name: records[name] for name in names}
     write_records(stage.name, records)
     _delete_strays(stage, records)
     discard_others(stage.name, ())
     # DVC hashes a stage's inputs after it ends, and would pair an edited one with the old results.
-    files = {*watched, *(file for dep in stage.deps for file in project.files_under(dep))}
-    _check_unedited(before, sorted(files - set(getattr(module, "unfinished", list)())))
-    _say(stage, f"{len(stale)} computed, {len(jobs) - len(stale)} reused")
+    unsettled = set(work.unsettled())
+    _check_unedited(watch, [file for file in watch.files() if file not in unsettled])
+    _say(stage, f"{n_computed} computed, {len(names) - n_computed} reused")
 
 
-def _without_current_parts(stage: Stage, job: Job, record: Record | None, cause: Record) -> Job:
-    if not job.keeping or not (kept := current_parts(record, cause)):
-        return job
-    new = [name for name in job.parts if name not in kept]
-    _say(stage, f"{job.name} computes {', '.join(new) or 'no method'}, and keeps its other results")
-    return replace(job.keeping(kept), parts={name: job.parts[name] for name in new})
+def _stale(
+    stage: Stage, jobs: list[Job], records: dict[str, Record], wanted: dict[str, Record]
+) -> Iterator[Job]:
+    """Each without those of its methods that still hold."""
+    for job in jobs:
+        record, cause = records.get(job.name), wanted[job.name]
+        if is_current(record, cause):
+            continue
+        if job.keeping and (kept := current_parts(record, cause)):
+            new = [name for name in job.parts if name not in kept]
+            _say(stage, f"{job.name} computes {', '.join(new) or 'no method'}, and keeps its other results")
+            job = replace(job.keeping(kept), parts={name: job.parts[name] for name in new})
+        yield job
 
 
 def _compute(
@@ -94,33 +103,32 @@ def _compute(
     }
     discard_others(stage.name, results.values())
 
-    def unfinished() -> Iterator[tuple[str, int, Task | None]]:
-        """A task of None marks the end of its job."""
+    def unfinished() -> Iterator[tuple[str, dict[int, Task]]]:
+        """A few tasks at a time, by their numbers. None at all marks the end of a job."""
         for name, own in tasks.items():
-            for number, task in enumerate(own.calls):
-                if results[name].has(number):
-                    progress.advance(reused=True)
-                else:
-                    yield name, number, task
-            yield name, own.total, None
+            progress.advance(results[name].n_reused, reused=True)
+            left = ((number, task) for number, task in enumerate(own.calls) if not results[name].has(number))
+            while trip := dict(islice(left, own.together)):
+                yield name, trip
+            yield name, {}
 
     with Progress(partial(_say, stage), sum(own.total for own in tasks.values()), "fits") as progress:
-        for name, number, result in run_tasks(_call, unfinished()):
+        for name, finished in run_tasks(_call, unfinished()):
             progress.subject, own = name, results[name]
-            if number == len(own):
+            if not finished:
                 yield waiting[name], own
                 own.discard()
                 continue
-            progress.advance()
-            own.add(number, result)
+            progress.advance(len(finished))
+            own.add(finished)
             if own.is_due(progress.pace):
                 check(waiting[name])
                 own.save()
 
 
-def _call(name: str, number: int, task: Task | None) -> tuple[str, int, Any]:
+def _call(name: str, tasks: dict[int, Task]) -> tuple[str, dict[int, Any]]:
     try:
-        return name, number, task and task()
+        return name, {number: task() for number, task in tasks.items()}
     except ComiteError as error:
         raise ComiteError(f"{name}: {error}") from None
 
@@ -162,15 +170,9 @@ def _check_inputs(stage: Stage, jobs: list[Job]) -> None:
                 raise ComiteError(f"{job.name}: DVC would miss a change to {path}. Keep it in: {folders}.")
 
 
-def _stamps(paths: list[Path]) -> dict[Path, tuple[int, ...]]:
-    found = ((path, path.stat()) for path in paths if path.exists())
-    return {path: (stat.st_ino, stat.st_size, stat.st_mtime_ns) for path, stat in found}
-
-
-def _check_unedited(before: dict[Path, tuple[int, ...]], paths: list[Path]) -> None:
-    now = _stamps(paths)
-    if edited := [path for path in paths if now.get(path) != before.get(path)]:
-        raise InterruptedError(f"{edited[0]} changed while the stage was running. Run it again.")
+def _check_unedited(watch: Watch, files: list[Path]) -> None:
+    if edited := watch.changed(files):
+        raise InterruptedError(f"{edited} changed while the stage was running. Run it again.")
 
 
 def _say(stage: Stage, news: str) -> None:

@@ -1,80 +1,39 @@
-"""params.yaml, checked on load. docs/parameters.md explains each key."""
+"""The sections of params.yaml: their keys and defaults."""
 
-import re
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
-    AfterValidator,
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Discriminator,
     Field,
-    JsonValue,
     StrictBool,
     Tag,
-    ValidationError,
     field_validator,
     model_validator,
 )
 
-from comite.errors import ComiteError, hint
+from comite.errors import hint
 from comite.experiment.catalogue import FAMILIES, Input
-from comite.experiment.definitions import as_data, sweep_size
-from comite.experiment.metrics import METRICS
+from comite.experiment.definitions import sweep_size
 from comite.experiment.protocol import TEST_SIZE, Kind
-from comite.study.project import PARAMS
-from comite.study.references import unknown_names, unmet_needs
-from comite.tables.spec import BASE_NAME, TableSpec
-from comite.yaml_files import read_yaml
-
-BUNDLED_STUDIES = ("dissertation", "pruning", "beyond")
-"""They keep the papers' protocol: 10 by 10 stratified folds of normalised bases, with nothing inferred."""
+from comite.study.params.values import (
+    Arguments,
+    Count,
+    Distinct,
+    DottedPath,
+    FoldCount,
+    MayBeEmpty,
+    Members,
+    MetricName,
+    Name,
+    Repeats,
+    Share,
+    whole,
+)
+from comite.tables.spec import TableSpec
 
 MOST_POINTS = 200  # of one sweep
-
-
-def _safe_name(name: str) -> str:
-    if not re.fullmatch(BASE_NAME, name):
-        raise ValueError(f"{name!r} cannot be a name: use up to 64 of a-z, 0-9, - and _")
-    return name
-
-
-def _dotted(path: str) -> str:
-    if "." not in path or not all(part.isidentifier() for part in path.split(".")):
-        raise ValueError(f"{path!r} is not a dotted path, such as sklearn.svm.SVC or methods.mine.MySelector")
-    return path
-
-
-def _arguments(given: Any) -> Any:
-    return {key: as_data(value) for key, value in given.items()} if isinstance(given, dict) else given
-
-
-def _known_metric(name: str) -> str:
-    if name not in METRICS:
-        raise ValueError(f"unknown metric {name!r}; {hint(name, METRICS)}")
-    return name
-
-
-def _distinct(values: tuple) -> tuple:
-    if twice := [value for value in values if values.count(value) > 1]:
-        raise ValueError(f"{twice[0]!r} is listed twice")
-    return values
-
-
-def _whole(least: int, most: int) -> Any:
-    return Field(strict=True, ge=least, le=most)
-
-
-Name = Annotated[str, AfterValidator(_safe_name)]
-Members = Annotated[int, _whole(1, 10_000)]
-Repeats = Annotated[int, _whole(1, 1_000)]
-FoldCount = Annotated[int, _whole(2, 10_000)]
-Count = Annotated[int, _whole(1, 10**9)]
-Share = Annotated[float, Field(strict=True, gt=0, lt=1)]
-Distinct = AfterValidator(_distinct)
-MayBeEmpty = BeforeValidator(lambda value: {} if value is None else value)  # YAML reads a bare `key:` as null
 
 
 class Section(BaseModel):
@@ -116,8 +75,8 @@ class Folds(Section):
     folds: FoldCount | None = None
     test_size: Share | None = None
     validation_size: Share | None = None
-    metric: Annotated[str, AfterValidator(_known_metric)] | None = None
-    seed: Annotated[int, _whole(0, 2**63 - 1)] = 2013
+    metric: MetricName | None = None
+    seed: Annotated[int, whole(0, 2**63 - 1)] = 2013
 
     @model_validator(mode="after")
     def _sizes_suit_the_split(self) -> Self:
@@ -131,8 +90,8 @@ class Folds(Section):
 
 
 class UsersMethod(Section):
-    estimator: Annotated[str, AfterValidator(_dotted)]
-    params: Annotated[dict[str, JsonValue], BeforeValidator(_arguments), MayBeEmpty] = {}
+    estimator: DottedPath
+    params: Arguments = {}
     input: Input | None = None
     title: Annotated[str, Field(max_length=60)] | None = None
 
@@ -231,56 +190,8 @@ class Fit(Section):
     method: str | None = None
     study: Name | None = None
     reasons: StrictBool = False  # whether its scored batches get them
-    trusted: tuple[Annotated[str, AfterValidator(_dotted)], ...] = ()
+    trusted: tuple[DottedPath, ...] = ()
 
 
 class Report(Section):
     alpha: Share = 0.05
-
-
-class Params(Section):
-    ingest: Annotated[dict[Name, BaseSpec], MayBeEmpty]
-    methods: Annotated[dict[Name, UsersMethod], MayBeEmpty] = {}
-    folds: Annotated[dict[Name, Folds], MayBeEmpty]
-    pools: Annotated[dict[Name, Pools], MayBeEmpty]
-    tune: Annotated[dict[Name, Tune], MayBeEmpty]
-    evaluate: Evaluate
-    fit: Annotated[dict[Name, Fit], MayBeEmpty] = {}
-    report: Report
-
-    def studies(self) -> list[str]:
-        return [study for study, folds in self.folds.items() if folds.enabled]
-
-    def listed(self, study: str) -> dict[str, str]:
-        """The family of each method that a study lists. A sweep is one entry."""
-        sections = ((family, self.evaluate[family].get(study)) for family in FAMILIES)
-        return {name: family for family, chosen in sections if chosen for name in chosen.methods}
-
-    def model_post_init(self, _context: Any) -> None:
-        for study in self.folds:
-            self.pools.setdefault(study, Pools())
-            self.tune.setdefault(study, Tune())
-
-
-def load_params(root: Path) -> Params:
-    try:
-        params = Params.model_validate(read_yaml(root / PARAMS))
-        faults = [*unknown_names(params), *unmet_needs(params)]
-    except ValidationError as error:
-        faults = [_describe(fault) for fault in error.errors()]
-    if faults:
-        raise ComiteError("\n".join(f"{PARAMS}: {fault}" for fault in faults))
-    return params
-
-
-def _describe(fault: Any) -> str:
-    key = ".".join(part for part in map(str, fault["loc"]) if not part.startswith("["))
-    if fault["type"] == "missing":
-        return f"{key} is missing"
-    if fault["type"] == "extra_forbidden":
-        return f"{key} is an unknown key; {hint(str(fault['loc'][-1]), TableSpec.model_fields)}"
-    if fault["type"] == "value_error":
-        return f"{key}: {fault['ctx']['error']}".removeprefix(": ")
-    wanted = {"tuple_type": "a list, such as [a, b]", "model_type": "keys with values"}.get(fault["type"])
-    wanted = f"should be {wanted}" if wanted else fault["msg"].removeprefix("Input ")
-    return f"{key or 'the file'} {wanted}, not {fault['input']!r:.60}"

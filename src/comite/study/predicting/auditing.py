@@ -13,6 +13,7 @@ from comite.models.model import Model
 from comite.study import project
 from comite.study.audit_refits import difference
 from comite.study.params import Params
+from comite.study.predicting.cards import draw_card
 from comite.study.predicting.choice import modelled, wish
 from comite.study.predicting.inbox import list_batches
 from comite.study.predicting.plans import Plan
@@ -26,7 +27,8 @@ def model_faults(params: Params) -> Iterator[str]:
         if not project.model(base).exists():
             continue
         try:
-            model, plan = open_model(params, base), Plan.of(params, study, base, wish(params, base).method)
+            model = open_model(params, base)
+            plan = Plan(params, base, draw_card(params, study, base, wish(params, base).method))
         except ComiteError as error:
             yield f"fit: {error}"
             continue

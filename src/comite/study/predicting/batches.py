@@ -12,11 +12,12 @@ from comite.study import project
 from comite.study.artifacts import read_json, replacing, write_json
 from comite.study.hashes import file_hash
 from comite.study.params import Params
+from comite.study.predicting.cards import read_card
 from comite.study.predicting.choice import modelled, wish
 from comite.study.predicting.inbox import Batch
 from comite.study.predicting.lineage import lineage_path
 from comite.study.predicting.scoring import Scoring
-from comite.study.predicting.stored import open_model, read_card
+from comite.study.predicting.stored import open_model
 from comite.tables.suite import load_suite
 
 _SAVED_AS = ("encoding", "separator", "sheet", "header", "names", "decimal", "all_rows")

@@ -5,7 +5,8 @@ from pathlib import Path
 from comite.errors import ComiteError, hint
 from comite.experiment.catalogue import CATALOGUE, Method
 from comite.study.methods import methods_of
-from comite.study.params import BUNDLED_STUDIES, Fit, Params, RecipeSpec
+from comite.study.params import BUNDLED_STUDIES, Params
+from comite.study.params.sections import Fit, RecipeSpec
 
 OWN = "own"  # the study that `comite add` fills
 

@@ -16,13 +16,14 @@ from comite.study.artifacts import replacing, write_json
 from comite.study.hashes import file_hash
 from comite.study.lineage import trace
 from comite.study.params import Params, load_params
+from comite.study.predicting.cards import draw_card, read_card
 from comite.study.predicting.choice import choose_base, choose_study, wish
 from comite.study.predicting.explanation import explain_row
 from comite.study.predicting.lineage import lineage_path
 from comite.study.predicting.output import check_output
 from comite.study.predicting.plans import Plan
 from comite.study.predicting.scoring import Scoring
-from comite.study.predicting.stored import check_current, open_model, read_card
+from comite.study.predicting.stored import check_current, open_model
 from comite.study.predicting.verdicts import expected_of, figure, judged
 from comite.study.records import as_json, read_records
 from comite.tables.cells import signature
@@ -121,10 +122,11 @@ def _is_asked(found: dict[str, Any], asked: Any) -> bool:
 def _fresh(params: Params, base: str, asked: Request, say: Say) -> Found:
     method = asked.method or (None if asked.study else wish(params, base).method)
     _check_ingested(params, base)
-    plan = Plan.of(params, choose_study(Path(), params, base, method, asked.study), base, method)
-    if plan.result:
+    study = choose_study(Path(), params, base, method, asked.study)
+    plan = Plan(params, base, draw_card(params, study, base, method))
+    if plan.is_evaluated:
         _check_evaluated(plan)
-    return plan.fit(), plan.card(), {"model": None, "versions": versions.installed()}
+    return plan.fit(), plan.card, {"model": None, "versions": versions.installed()}
 
 
 def _check_ingested(params: Params, base: str) -> None:

@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from comite.errors import ComiteError, hint
+from comite.errors import ComiteError
 from comite.experiment import plugins
 from comite.experiment.catalogue import Method
-from comite.experiment.goals import Goal, default_goal
+from comite.experiment.goals import Goal
 from comite.experiment.seeds import derive_seed
 from comite.study import project, versions
 from comite.study.artifacts import read_parquet
-from comite.study.folds import read_dataset
-from comite.study.hashes import bytes_hash
+from comite.study.folds import read_dataset, read_protocol
 from comite.study.params import BUNDLED_STUDIES, Params
-from comite.study.predicting.choice import predictors
+from comite.study.predicting.cards import Card, rivals_of
 from comite.study.records import as_json, hashes, read_records
 from comite.study.sources import read_sources
-from comite.tables.spec import GOAL_KEYS
 
 if TYPE_CHECKING:
     from comite.experiment.dataset import Dataset
@@ -35,30 +33,31 @@ class Plan:
     """Paths are relative to the project, which is the current folder."""
 
     params: Params
-    study: str
     base: str
-    method: Method
-    result: BaseResult | None  # None if the study has not evaluated the method
-    rivals: list[str]  # the methods that it was picked among, itself included
+    card: Card
 
-    @classmethod
-    def of(cls, params: Params, study: str, base: str, pinned: str | None) -> Plan:
-        from comite.experiment.answer import answer
+    @property
+    def study(self) -> str:
+        return self.card["study"]
+
+    @property
+    def goal(self) -> Goal:
+        return Goal(**self.card["goal"])
+
+    @property
+    def is_evaluated(self) -> bool:
+        return self.card["answer"] is not None
+
+    @cached_property
+    def method(self) -> Method:
+        return rivals_of(self.params, self.study, self.base, name := self.card["method"])[name]
+
+    @cached_property
+    def result(self) -> BaseResult:
+        """The study's predictions by this method alone."""
         from comite.study.results import read_base
 
-        methods = predictors(Path(), params, study)
-        if pinned is not None and pinned not in methods:
-            raise ComiteError(f"{base} has no method {pinned!r} that can predict; {hint(pinned, methods)}")
-        rivals = {pinned: methods[pinned]} if pinned else methods
-        if not (
-            params.folds[study].enabled and all(_is_evaluated(own, study, base) for own in rivals.values())
-        ):
-            if pinned is None:
-                raise ComiteError(f"The study {study} has no winner on {base} yet. Run `comite run`.")
-            return cls(params, study, base, methods[pinned], None, [pinned])
-        result = read_base(Path(), params, study, base, rivals)
-        name = pinned or answer(result, list(rivals), params.report.alpha).method
-        return cls(params, study, base, methods[name], result, list(rivals))
+        return read_base(Path(), self.params, self.study, self.base, {self.method.name: self.method})
 
     @property
     def seed(self) -> int:
@@ -67,8 +66,8 @@ class Plan:
     @property
     def inputs(self) -> list[Path]:
         """New rows are never normalised, so neither is the base. Without folds, its roles tie its rows."""
-        ties = project.folds(self.study, self.base) if self.result else project.roles(self.base)
-        guarded = self.result or (ties.exists() and self.study not in BUNDLED_STUDIES)
+        ties = project.folds(self.study, self.base) if self.is_evaluated else project.roles(self.base)
+        guarded = self.is_evaluated or (ties.exists() and self.study not in BUNDLED_STUDIES)
         return [project.ingested(self.base), *[ties] * bool(guarded)]
 
     def dataset(self) -> Dataset:
@@ -86,21 +85,11 @@ class Plan:
         return list(splits_of(read_parquet(project.folds(self.study, self.base))))
 
     @cached_property
-    def goal(self) -> Goal:
-        if self.result:
-            return self.result.protocol.goal
-        data, wish = self.dataset(), self.params.ingest[self.base].model_dump(include=GOAL_KEYS)
-        counts = {label: int((data.labels == code).sum()) for code, label in enumerate(data.classes)}
-        usual = self.params.folds[self.study].metric or (
-            "accuracy" if self.study in BUNDLED_STUDIES else None
-        )
-        return default_goal(counts, wish.pop("metric", None) or usual, **wish)
-
-    @cached_property
     def lineage(self) -> dict[str, Any]:
         """Only what shapes the model, so that nothing else makes it stale."""
-        ingest, installed = read_records(Path(), "ingest")[self.base], versions.written(Path())
-        held_out = self.result.predictions[self.method.name].probabilities if self.result else None
+        ingest, installed = read_records(Path(), "ingest").get(self.base), versions.written(Path())
+        if ingest is None:
+            raise ComiteError(f"ingest has no record of {self.base}. `dvc pull` or `comite run` brings it.")
         return as_json(
             {
                 "base": self.base,
@@ -111,29 +100,11 @@ class Plan:
                 "decision": self.goal.aim,
                 "ingest": {key: ingest[key] for key in ("inputs", "outputs")},
                 "inputs": hashes(self.inputs),
-                "held_out": None if held_out is None else bytes_hash(held_out.tobytes()),
-                "time": self.result and self.result.protocol.time,
+                "held_out": self.card["held_out"],
+                "time": read_protocol(Path(), self.study, self.base).time if self.is_evaluated else None,
                 "versions": {name: installed.get(name) for name in versions.LIBRARIES["fit"]},
             }
         )
-
-    def card(self) -> dict[str, Any]:
-        """What to expect of the model. It lives beside it, since a rival that loses changes this too."""
-        from comite.experiment.answer import answer
-
-        expected = self.result and asdict(answer(self.result, self.rivals, self.params.report.alpha))
-        return {
-            "study": self.study,
-            "method": self.method.name,
-            "pinned": len(self.rivals) < len(predictors(Path(), self.params, self.study)),
-            "goal": asdict(self.goal),
-            "labels": self.result
-            and {
-                "accuracy": round(self.result.accuracy(self.method.name) / 100, 6),
-                "rows": len(self.result.tested.row) // self.result.protocol.repeats,
-            },
-            "answer": expected and {key: own if own == own else None for key, own in expected.items()},
-        }
 
     def task(self, function: Callable[..., Any], *arguments: Any) -> Callable[[], Any]:
         """A picklable call of `function(method, *arguments)`, for any worker."""
@@ -143,7 +114,7 @@ class Plan:
         """The arguments of `fit_model`, after the method."""
         from comite.experiment.importance import out_of_fold
 
-        held_out = self.result and out_of_fold(self.result, self.method.name)
+        held_out = out_of_fold(self.result, self.method.name) if self.is_evaluated else None
         words = self.params.ingest[self.base].model_dump(
             include={"target", "missing", "literal", "date_order"}
         )
@@ -159,11 +130,6 @@ def settings_of(params: Params, base: str, method: Method) -> dict[str, Any]:
     """The part of a model's lineage that params.yaml decides."""
     spec = params.ingest[base].model_dump(exclude_defaults=True, exclude={"metric"})
     return as_json({"settings": method.fingerprint, "reading": spec})
-
-
-def _is_evaluated(method: Method, study: str, base: str) -> bool:
-    path = project.predictions(method.family, study, base)
-    return path.exists() and method.name in read_parquet(path, ["method"])["method"].unique()
 
 
 def _with_method(

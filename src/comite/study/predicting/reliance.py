@@ -1,25 +1,19 @@
 """A model's importances, and the check for one column that does almost as well, as tasks for workers."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import isnan
+from typing import TYPE_CHECKING
 
-from comite.experiment.answer import answer
-from comite.experiment.decisions import decision_rule
-from comite.experiment.importance import (
-    OneColumn,
-    held_out_splits,
-    importances,
-    last_splits,
-    one_column,
-    out_of_fold,
-    score_of,
-    shuffle_columns,
-)
 from comite.study import project
 from comite.study.jobs import Outputs, Tasks
 from comite.study.predicting.plans import Plan
+
+if TYPE_CHECKING:
+    from comite.experiment.importance import OneColumn
 
 _ROWS_WITHOUT = 600  # of the study's test rows, on which a method is tried without a column
 
@@ -29,6 +23,8 @@ class Reliance:
     plan: Plan
 
     def tasks(self) -> Tasks:
+        from comite.experiment.importance import held_out_splits, last_splits, shuffle_columns
+
         plan, data = self.plan, self.plan.dataset()
         try:
             splits = held_out_splits(data, plan.seed)
@@ -42,8 +38,10 @@ class Reliance:
         return Tasks(len(calls), calls)
 
     def write(self, results: Sequence) -> Outputs:
+        from comite.experiment.decisions import decision_rule
+        from comite.experiment.importance import importances, out_of_fold, score_of
+
         plan, data = self.plan, self.plan.dataset()
-        assert plan.result is not None
         held_out = out_of_fold(plan.result, plan.method.name)
         rule = decision_rule(plan.goal, data.labels, plan.method.calibrated, held_out)
         whole, without = (
@@ -72,8 +70,10 @@ class Reliance:
 
     @cached_property
     def _alone(self) -> OneColumn | None:
+        from comite.experiment.answer import answer
+        from comite.experiment.importance import one_column
+
         plan = self.plan
-        assert plan.result is not None
         if not answer(plan.result, [plan.method.name], plan.params.report.alpha).beats_floor:
             return None
         return one_column(

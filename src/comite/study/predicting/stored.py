@@ -12,7 +12,6 @@ from comite.models.files import load_model
 from comite.models.model import Model
 from comite.models.storage.foreign import UntrustedError
 from comite.study import project
-from comite.study.artifacts import read_json
 from comite.study.hashes import file_hash
 from comite.study.params import Params
 from comite.study.predicting.choice import predictors, wish
@@ -48,10 +47,6 @@ def trusted_types(params: Params, base: str) -> set[str]:
             named = resolve_name(path)
             trusted.add(f"{named.__module__}.{named.__qualname__}")
     return trusted
-
-
-def read_card(base: str) -> dict[str, Any] | None:
-    return read_json(project.model_card(base)) if project.model_card(base).exists() else None
 
 
 def check_current(params: Params, lineage: dict[str, Any]) -> None:

@@ -10,8 +10,8 @@ from comite.experiment.catalogue import Method, Settings
 from comite.experiment.goals import Goal
 from comite.study import project
 from comite.study.artifacts import merged_by_method
-from comite.study.folds import count_folds, read_folds, read_protocol, table_for
-from comite.study.jobs import Job, Outputs, Part, Task, Tasks, study_bases
+from comite.study.folds import fold_tasks, read_folds, read_protocol, table_for
+from comite.study.jobs import Job, Outputs, Part, Task, Tasks, Work, study_bases
 from comite.study.methods import methods_of, settings_of
 from comite.study.params import Params
 from comite.study.sources import read_sources
@@ -82,7 +82,7 @@ class _Evaluation:
         sharing = [method for method in methods if method.pool]
         batches = [sharing] * bool(sharing) + [[method] for method in methods if not method.pool]
         calls = (task for batch in batches for task in self._calls(batch))
-        return Tasks(len(batches) * count_folds(self.study, self.base), calls)
+        return fold_tasks(self.study, self.base, calls, len(batches))
 
     def _calls(self, methods: list[Method]) -> Iterator[Task]:
         from comite.experiment.evaluation import by_fitting, evaluate
@@ -119,3 +119,6 @@ class _Evaluation:
                 None if built_in <= {*kept} else pa.concat_tables(tables("curves")).combine_chunks()
             )
         return outputs
+
+
+WORK = Work([jobs])

@@ -11,29 +11,45 @@ from comite.errors import ComiteError
 from comite.experiment.catalogue import Method
 from comite.study import project
 from comite.study.artifacts import read_parquet
-from comite.study.jobs import Job, Outputs, Tasks, study_bases
-from comite.study.params import Params, RecipeSpec
-from comite.study.predicting.choice import modelled, wish
+from comite.study.jobs import Job, Outputs, Tasks, Work, study_bases
+from comite.study.params import Params
+from comite.study.params.sections import RecipeSpec
+from comite.study.predicting.cards import draw_card, read_card, rivals_of
+from comite.study.predicting.choice import modelled, predictors, wish
 from comite.study.predicting.plans import Plan
-from comite.study.records import as_json
+from comite.study.predicting.reliance import Reliance
 from comite.tables.spec import LABEL
 
 
-def jobs(params: Params) -> Iterator[Job]:
-    """A job's parameters name the predictions that it reads, since their files hold other methods' too."""
-    present = set(study_bases(params))
-    for base, study in modelled(params).items():
-        if (study, base) not in present:
-            continue
-        from comite.study.predicting.reliance import Reliance  # heavy, and a run may have no model
+def cards(params: Params) -> Iterator[Job]:
+    """Pick each base's method. A model follows from its card, so a rival that loses fits nothing again."""
+    for study, base in _modelled(params):
+        pinned = wish(params, base).method
+        rivals = rivals_of(params, study, base, pinned)
+        predictions = {project.predictions(method.family, study, base) for method in rivals.values()}
+        plan = project.folds(study, base), project.protocol(study, base), project.validated(base)
+        yield Job(
+            base=f"{base}/answer",
+            inputs=[*plan, *predictions],
+            params={
+                "methods": [*predictors(Path(), params, study)],
+                "pinned": pinned,
+                "alpha": params.report.alpha,
+            },
+            finish=partial(_write_card, params, study, base, pinned),
+        )
 
-        plan = Plan.of(params, study, base, wish(params, base).method)
-        if plan.result is None:
-            raise ComiteError(f"{plan.method.name} has not been evaluated on {base}. Run `comite run`.")
+
+def models(params: Params) -> Iterator[Job]:
+    """A job's parameters name the predictions that it reads, since their files hold other methods' too."""
+    for _, base in _modelled(params):
+        if (card := read_card(base)) is None:
+            raise ComiteError(
+                f"There is no {project.model_card(base)}. `comite run` or `dvc pull` brings it."
+            )
+        plan = Plan(params, base, card)
         job = partial(Job, inputs=plan.inputs, params=plan.lineage)
         yield job(base=base, split=partial(_fit, plan), finish=partial(_store, plan))
-        card = as_json(plan.card())
-        yield job(base=f"{base}/answer", inputs=[], params=card, finish=partial(_write_card, base, card))
         yield job(base=f"{base}/rows", finish=partial(_write_rows, plan))
         reliance = Reliance(plan)
         yield job(
@@ -51,6 +67,18 @@ def jobs(params: Params) -> Iterator[Job]:
                 split=partial(_reasons, plan),
                 finish=finish,
             )
+
+
+def _modelled(params: Params) -> list[tuple[str, str]]:
+    present = set(study_bases(params))
+    return [(study, base) for base, study in modelled(params).items() if (study, base) in present]
+
+
+def _write_card(params: Params, study: str, base: str, pinned: str | None, _results: Sequence) -> Outputs:
+    card = draw_card(params, study, base, pinned)
+    if card["answer"] is None:
+        raise ComiteError(f"{pinned} has not been evaluated on {base}. Run `comite run`.")
+    return {project.model_card(base): card}
 
 
 def _fit(plan: Plan) -> Tasks:
@@ -85,15 +113,10 @@ def _store(plan: Plan, results: Sequence) -> Outputs:
     return {project.model(plan.base): None}
 
 
-def _write_card(base: str, card: dict[str, Any], _results: Sequence) -> Outputs:
-    return {project.model_card(base): card}
-
-
 def _write_rows(plan: Plan, _results: Sequence) -> Outputs:
     from comite.study.predicting.output import write_csv
     from comite.study.predicting.rows import held_out_table
 
-    assert plan.result is not None
     base = read_parquet(project.ingested(plan.base))[[LABEL]]
     write_csv(project.rows(plan.base), held_out_table(plan.result, plan.method.name, base))
     return {project.rows(plan.base): None}
@@ -118,7 +141,6 @@ def _write_risk(plan: Plan, recipe: Path, results: Sequence) -> Outputs:
     from comite.study.predicting.output import write_csv
     from comite.study.predicting.rows import held_out
 
-    assert plan.result is not None
     base, data = read_parquet(project.ingested(plan.base)), plan.dataset()
     moved = np.zeros(data.attributes.shape)
     for rows, own in results:
@@ -131,3 +153,6 @@ def _write_risk(plan: Plan, recipe: Path, results: Sequence) -> Outputs:
     for part, table in tables.items():
         write_csv(project.rows(plan.base, part), table)
     return dict.fromkeys(project.rows(plan.base, part) for part in tables)
+
+
+WORK = Work([cards, models])

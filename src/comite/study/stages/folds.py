@@ -10,7 +10,7 @@ from typing import Any
 from comite.errors import ComiteError
 from comite.study import project
 from comite.study.artifacts import read_parquet
-from comite.study.jobs import Job, Outputs, study_bases
+from comite.study.jobs import Job, Outputs, Work, study_bases
 from comite.study.params import BUNDLED_STUDIES, Params
 from comite.tables.spec import GOAL_KEYS, LABEL
 
@@ -48,3 +48,6 @@ def _write(study: str, base: str, plan: dict[str, Any], goal: dict[str, Any], _r
     except ComiteError as error:
         raise ComiteError(f"{base}, in folds.{study}: {error}") from None
     return {project.folds(study, base): table, project.protocol(study, base): asdict(protocol)}
+
+
+WORK = Work([jobs])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from comite.errors import ComiteError
 from comite.study import project
-from comite.study.jobs import Job, Outputs
+from comite.study.jobs import Job, Outputs, Work
 from comite.study.params import BUNDLED_STUDIES, Params
 from comite.tables.spec import GOAL_KEYS, TableSpec
 
@@ -73,3 +73,6 @@ def _note(absent: dict[str, str], _results: Sequence) -> Outputs:
     for line in absent.values():
         print(line)
     return {project.ABSENT: absent}
+
+
+WORK = Work([jobs])

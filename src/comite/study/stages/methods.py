@@ -13,7 +13,7 @@ from comite.errors import ComiteError
 from comite.experiment.catalogue import CATALOGUE, FAMILIES, Method
 from comite.experiment.definitions import point_name, sweep
 from comite.study import project
-from comite.study.jobs import Job, Outputs
+from comite.study.jobs import Job, Outputs, Work
 from comite.study.params import Params
 from comite.study.sources import origin_of, read_sources
 
@@ -77,3 +77,6 @@ def _write(methods: list[Method], defined: dict[str, dict], _results: Sequence) 
         shutil.rmtree(project.PREDICTIONS / family, ignore_errors=True)
         project.records(f"evaluate@{family}").unlink(missing_ok=True)
     return {project.definitions(family): entries for family, entries in defined.items()}
+
+
+WORK = Work([jobs])

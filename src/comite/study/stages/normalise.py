@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from comite.study import project
 from comite.study.artifacts import read_parquet
-from comite.study.jobs import Job, Outputs
+from comite.study.jobs import Job, Outputs, Work
 from comite.study.params import Params
 
 if TYPE_CHECKING:
@@ -36,3 +36,6 @@ def normalise(frame: pd.DataFrame) -> pd.DataFrame:
         half = frame[name] / 2  # exact, and keeps the widest range finite
         scaled[name] = (half - half.min()) / (half.max() - half.min() or 1)
     return scaled
+
+
+WORK = Work([jobs])

@@ -6,8 +6,8 @@ from operator import itemgetter
 
 from comite.experiment.catalogue import Settings
 from comite.study import project
-from comite.study.folds import count_folds, read_folds, table_for
-from comite.study.jobs import Job, Outputs, Tasks, study_bases
+from comite.study.folds import fold_tasks, read_folds, table_for
+from comite.study.jobs import Job, Outputs, Tasks, Work, study_bases
 from comite.study.methods import pool_settings
 from comite.study.params import Params
 
@@ -30,7 +30,7 @@ def _tasks(study: str, base: str, settings: Settings) -> Tasks:
     from comite.experiment.stored_pools import train
 
     folds = read_folds(study, base, table_for(study, base))
-    return Tasks(count_folds(study, base), (partial(train, settings, fold) for fold in folds))
+    return fold_tasks(study, base, (partial(train, settings, fold) for fold in folds))
 
 
 def _write(study: str, base: str, pools: Sequence[str], results: Sequence) -> Outputs:
@@ -39,3 +39,6 @@ def _write(study: str, base: str, pools: Sequence[str], results: Sequence) -> Ou
     diversity = pa.concat_tables(result["diversity"] for result in results).combine_chunks()
     trees = {project.pools(study, base, pool): map(itemgetter(pool), results) for pool in pools}
     return {**trees, project.pools(study, base, "diversity"): diversity}
+
+
+WORK = Work([jobs])

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from comite.study.graph import Stage, read_stages
-from comite.study.jobs import Job, Outputs
+from comite.study.jobs import Job, Outputs, Work
 from comite.study.params import Params
 from comite.study.project import VERSIONS, files_under, records
 
@@ -21,3 +21,6 @@ def jobs(params: Params) -> Iterator[Job]:
 def _write(stage: Stage) -> Outputs:
     import_module("comite.report.stage").main(Path.cwd())  # by name, since the report is the layer above
     return dict.fromkeys(file for out in stage.outs if out != records("report") for file in files_under(out))
+
+
+WORK = Work([jobs])

@@ -10,21 +10,21 @@ from typing import Any
 from comite.study import project
 from comite.study.artifacts import read_json, replacing
 from comite.study.hashes import file_hash
-from comite.study.jobs import Job, Outputs
+from comite.study.jobs import Job, Outputs, Work
 from comite.study.params import Params
 from comite.study.predicting import inbox
 from comite.study.predicting.choice import wish
 from comite.study.predicting.inbox import Batch
 
 
-def prepare() -> None:
+def _make_folders() -> None:
     """Each model gets a folder to put its batches in."""
     for model in project.MODELS.glob(project.model("*").name):
         (project.BATCHES / model.stem).mkdir(parents=True, exist_ok=True)
     inbox.restore()
 
 
-def unfinished() -> list[Path]:
+def _growing() -> list[Path]:
     """Files that are still growing. DVC will see them change again, so they need not fail the stage."""
     return inbox.growing(project.files_under(project.BATCHES))
 
@@ -112,3 +112,6 @@ def _entry(batch: Batch) -> dict[str, Any]:
         "refused": found.get("refused"),
         "earlier": earlier,
     }
+
+
+WORK = Work([jobs], prepare=_make_folders, unsettled=_growing)

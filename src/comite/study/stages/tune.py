@@ -6,8 +6,8 @@ from functools import partial
 from comite.experiment.catalogue import CATALOGUE, Method, Settings
 from comite.study import project
 from comite.study.artifacts import merged_by_method
-from comite.study.folds import count_folds, read_folds, table_for
-from comite.study.jobs import Job, Outputs, Part, Tasks, study_bases
+from comite.study.folds import fold_tasks, read_folds, table_for
+from comite.study.jobs import Job, Outputs, Part, Tasks, Work, study_bases
 from comite.study.methods import pool_settings, settings_of
 from comite.study.params import Params
 
@@ -45,9 +45,12 @@ def _tasks(study: str, base: str, methods: list[Method], settings: Settings) -> 
     folds = read_folds(
         study, base, table_for(study, base), {"rotated": project.pools(study, base, "rotated")}
     )
-    return Tasks(count_folds(study, base), (partial(tune, methods, settings, fold) for fold in folds))
+    return fold_tasks(study, base, (partial(tune, methods, settings, fold) for fold in folds))
 
 
 def _write(study: str, base: str, methods: list[str], kept: Collection[str], results: Sequence) -> Outputs:
     path = project.tuned(study, base)
     return {path: merged_by_method(path, methods, kept, (result["tuned"] for result in results))}
+
+
+WORK = Work([jobs])

@@ -7,7 +7,7 @@ from pathlib import Path
 from comite.errors import ComiteError
 from comite.study import project
 from comite.study.artifacts import read_parquet
-from comite.study.jobs import Job, Outputs
+from comite.study.jobs import Job, Outputs, Work
 from comite.study.params import Params
 
 
@@ -24,3 +24,6 @@ def _validate(base: str, suite: Path, _results: list) -> Outputs:
     if not result["success"]:
         raise ComiteError(failure_message(result))
     return {project.validated(base): result}
+
+
+WORK = Work([jobs])

@@ -1,8 +1,8 @@
-"""Import the numerical libraries once a run. That takes 2 s, which is more than most stages of a small study.
+"""Import the libraries and comite once a run. That takes 3 s, more than most stages of a small study.
 
 A server imports them, and forks for each stage. The process that DVC starts hands that fork its streams,
-folder and environment, and exits as it does. The server holds none of the code that shapes results, so a
-stage reads that afresh, as it does under `dvc repro`.
+folder and environment, and exits as it does. Once comite's source has changed, the server turns stages
+away, and they read it afresh, as they do under `dvc repro`.
 """
 
 import gc
@@ -20,12 +20,22 @@ from importlib import import_module
 from pathlib import Path
 
 ADDRESS = "COMITE_PRELOADED"  # the variable that names the server's socket
-LIBRARIES = ("pandas", "pyarrow.parquet", "scipy.stats", "sklearn.ensemble", "sklearn.svm", "ruamel.yaml")
+MODULES = (
+    *(
+        "pyarrow.parquet",
+        "scipy.stats",
+        "sklearn.ensemble",
+        "comite.study.__main__",
+        "comite.study.workers.local",
+    ),
+    *(f"comite.experiment.{name}" for name in ("evaluation", "shared_pruning", "shared_selection")),
+)
 STREAMS = (0, 1, 2)
+_REFUSED = b"no"
 
 
 @contextmanager
-def preloading() -> Iterator[dict[str, str]]:
+def preloading(root: Path) -> Iterator[dict[str, str]]:
     """Start the server, and give the variables that lead stages to it. Only on Linux is a fork safe."""
     with tempfile.TemporaryDirectory(prefix="comite-") as private, socket.socket(socket.AF_UNIX) as listener:
         if sys.platform != "linux" or not _listens(listener, address := f"{private}/stages"):
@@ -33,7 +43,9 @@ def preloading() -> Iterator[dict[str, str]]:
             return
         command = [sys.executable, "-P", "-u", "-m", __name__, str(listener.fileno())]
         # Its input closes when this process ends, however it ends.
-        with subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()]) as server:
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, pass_fds=[listener.fileno()], cwd=root
+        ) as server:
             listener.close()  # so that a stage is refused, and runs by itself, if the server dies
             try:
                 yield {ADDRESS: address}
@@ -50,7 +62,7 @@ def _listens(listener: socket.socket, address: str) -> bool:
 
 
 def delegate(stage: str) -> int | None:
-    """Have the server run a stage. Returns the exit status, or None if there is no server."""
+    """Have the server run a stage. Returns the exit status, or None if no server will."""
     with socket.socket(socket.AF_UNIX) as server:
         try:
             server.connect(os.environ.pop(ADDRESS))
@@ -59,7 +71,7 @@ def delegate(stage: str) -> int | None:
             reply = server.recv(16)
         except (KeyError, OSError):
             return None
-    return int(reply or 128 + signal.SIGKILL)
+    return None if reply == _REFUSED else int(reply or 128 + signal.SIGKILL)
 
 
 def _serve(listener: socket.socket) -> str:
@@ -75,9 +87,17 @@ def _serve(listener: socket.socket) -> str:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
+    from comite.study.hashes import PACKAGE
+    from comite.study.watch import Watch
+
+    source = Watch([PACKAGE])
     _preload()
     while True:
         client = listener.accept()[0]
+        if source.changed(source.files()):
+            with client, suppress(OSError):
+                client.sendall(_REFUSED)
+            continue
         if not (fork := os.fork()):
             listener.close()
             return _take_over(client)
@@ -88,9 +108,15 @@ def _serve(listener: socket.socket) -> str:
 
 def _preload() -> None:
     gc.disable()  # importing makes many objects and frees few
-    for library in LIBRARIES:
-        import_module(library)
+    from comite.study.graph import read_stages
+    from comite.study.params import load_params
+
+    for module in MODULES:
+        import_module(module)
     import_module("numba").njit(lambda: 0)()  # Numba loads most of itself at its first call
+    with suppress(Exception):  # for its caches of parsed YAML. The stage will name any fault
+        read_stages(Path())
+        load_params(Path())
     gc.freeze()
     gc.enable()
 
