@@ -46,3 +46,15 @@ def mixed(n=150, seed=0):
     for column in ["weight", "colour", "town"]:
         frame.loc[generator.random(n) < 0.1, column] = None
     return frame, np.array(["low", "middle", "high"])[y]
+
+
+def every_kind_of_column(n_rows, n_classes, seed):
+    """Full, few-valued, one-hot, rare, mostly zero on either side, constant, and with gaps."""
+    generator = np.random.default_rng(seed)
+    X, chance = generator.normal(size=(n_rows, 9)), generator.random((n_rows, 9))
+    X[:, 1], X[:, 2], X[:, 3], X[:, 6] = X[:, 1].round(), X[:, 2] > 0.5, X[:, 3] > 2.2, 7
+    X[:, 4:6] *= chance[:, 4:6] < 0.3
+    X[:, 5], X[:, 8] = (2 * X[:, 5]).round(), X[:, 8] > -0.5
+    signal = X @ [1, 1, 2, 6, 2, 1, 0, 1, 2] + generator.normal(size=n_rows)
+    X[:, 7:][chance[:, 7:] < 0.1] = np.nan
+    return X, signal.argsort().argsort() * n_classes // n_rows

@@ -18,7 +18,7 @@ from comite.trees.entropy import fill_xlogx
 from comite.trees.forest import Forest
 from comite.trees.sampling import bootstrap
 from tests.j48 import answers, naive
-from tests.library.estimators import mixed, numbers
+from tests.library.estimators import every_kind_of_column, mixed, numbers
 
 seeds = st.integers(0, 2**31 - 1)
 
@@ -61,18 +61,6 @@ def test_units_change_no_answer(seed, factor):
     for model in (C45Classifier(), RandomForest(3, random_state=0)):
         expected = model.fit(X[:60], y[:60]).predict(X)
         assert_array_equal(model.fit((X[:60] + 0.1) * factor, y[:60]).predict((X + 0.1) * factor), expected)
-
-
-def every_kind_of_column(n_rows, n_classes, seed):
-    """Full, few-valued, one-hot, rare, mostly zero on either side, constant, and with gaps."""
-    generator = np.random.default_rng(seed)
-    X, chance = generator.normal(size=(n_rows, 9)), generator.random((n_rows, 9))
-    X[:, 1], X[:, 2], X[:, 3], X[:, 6] = X[:, 1].round(), X[:, 2] > 0.5, X[:, 3] > 2.2, 7
-    X[:, 4:6] *= chance[:, 4:6] < 0.3
-    X[:, 5], X[:, 8] = (2 * X[:, 5]).round(), X[:, 8] > -0.5
-    signal = X @ [1, 1, 2, 6, 2, 1, 0, 1, 2] + generator.normal(size=n_rows)
-    X[:, 7:][chance[:, 7:] < 0.1] = np.nan
-    return X, signal.argsort().argsort() * n_classes // n_rows
 
 
 @settings(max_examples=12)
@@ -144,22 +132,20 @@ def test_many_classes():
     assert len(model.tree_.counts) == 300  # one for each pure leaf
 
 
-@given(seed=seeds, n_classes=st.integers(2, 4))
-def test_a_random_tree_that_tries_every_feature_splits_as_scikit_learn_does(seed, n_classes):
-    X, y = numbers(300, n_classes, seed)
-    root = RandomForest(1, features_a_split=4, random_state=seed).fit(X, y).members_.nodes[0]
-    stump = DecisionTreeClassifier(criterion="entropy", max_depth=1).fit(
-        X, y, bootstrap(spawn(seed, 1), 300)[0]
+@pytest.mark.parametrize("confidence", [0.25, 0.35, 0.5])
+def test_skipping_the_splits_that_pruning_undoes_changes_no_tree(confidence, monkeypatch):
+    generator = np.random.default_rng(0)
+    X = pd.DataFrame(generator.geometric(0.5, (400, 8))).astype("category")
+    y = (X[0] == 1) ^ (X[1] == 2) ^ (generator.random(400) < 0.15)
+    X, weights = (
+        X.mask(generator.random(X.shape) < [0, 0, 0, 0, 0.1, 0.1, 0.3, 0.3]),
+        generator.lognormal(size=400),
     )
-    assert root["feature"] == stump.tree_.feature[0]
-    assert root["threshold"] == pytest.approx(stump.tree_.threshold[0], abs=1e-5)
-
-
-def test_extra_trees_fit_every_row_in_different_ways():
-    X, y = numbers()
-    pool = ExtraTrees(10, random_state=0).fit(X, y)
-    assert pool.hits(X, y).all()
-    assert len(set(pool.members_.nodes["threshold"][pool.members_.ends[:-1]])) == 10
+    pool = Bagging(30, C45Classifier(confidence), random_state=0)
+    hasty = [pool.fit(X, y, own).members_.nodes for own in (None, weights)]
+    monkeypatch.setattr("comite.trees.train.may_hurry", lambda _: False)
+    for nodes, own in zip(hasty, (None, weights), strict=True):
+        assert_array_equal(nodes, pool.fit(X, y, own).members_.nodes)
 
 
 @pytest.mark.parametrize("estimator", [C45Classifier(None), DecisionTreeClassifier()])

@@ -45,12 +45,29 @@ class _HelperCompiler(Compiler):
         return super().define_pipelines()
 
 
+class _KernelLibrary(JITCodeLibrary):
+    """Makes its helpers private, so that a call passes only those fields of its arrays that are used."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage.name == "linkonce_odr":
+                function.linkage = "internal"
+        super()._optimize_final_module()
+
+
+class _KernelCompiler(Compiler):
+    def define_pipelines(self) -> Any:
+        self.state.library = _KernelLibrary(self.state.targetctx.codegen(), "kernel")
+        self.state.library.enable_object_caching()
+        return super().define_pipelines()
+
+
 _HELPER = {"_nrt": False, "no_cpython_wrapper": True, "pipeline_class": _HelperCompiler}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk."""
-    compiled, config = _compile(function, nogil=True), cast(Any, numba.config)
+    compiled, config = _compile(function, nogil=True, pipeline_class=_KernelCompiler), cast(Any, numba.config)
     others, config.CACHE_LOCATOR_CLASSES = config.CACHE_LOCATOR_CLASSES, f"{__name__}.SourceLocator"
     try:
         with suppress(RuntimeError):  # no writable cache folder, as in a read-only container

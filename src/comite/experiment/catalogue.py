@@ -184,7 +184,8 @@ CATALOGUE = {method.name: method for method in (
     _baseline("stacking", "Stacking", "comite.Stacking",
               "Five kinds of classifier under a small neural network."),
     _baseline("random-forest", "Random Forest", "comite.RandomForest",
-              "Unpruned trees that see random attributes at each split.", takes=_SIZED),
+              "Unpruned trees that see random attributes at each split.", takes=_SIZED,
+              params={"missing": "share"}),  # as in WEKA, which the dissertation used
     _baseline("adaboost", "AdaBoost", "comite.AdaBoost", "C4.5 trees on reweighted rows.",
               takes=_SIZED_TREES),
     _baseline("random-subspace", "Random Subspace", "comite.RandomSubspace",

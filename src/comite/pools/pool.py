@@ -49,7 +49,7 @@ class Pool(Committee):
     ) -> Forest:
         """Trees that share one sorting of the columns. `sample` weighs the rows for a batch of seeds."""
         rows, y, classes = training[:3]
-        columns = sort_columns(rows.matrix, rows.n_categories, y, len(classes))
+        columns = sort_columns(rows.matrix, rows.n_categories, y, len(classes), ranks_only=rules.random_cuts)
         weights = row_weights(training)
         size = min(2**21 // len(y), -(-len(seeds) // effective_n_jobs(self.n_jobs)))
 

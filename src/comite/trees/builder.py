@@ -29,6 +29,7 @@ BUD = np.dtype(
         ("mark", np.int32),  # for pruning's use
         ("shares_rows", np.bool_),  # whether a missing value sends some row down several branches below it
         ("whole", np.bool_),  # whether its rows have whole weights
+        ("takes_gaps", np.bool_),  # whether some rows have `GAP` for its feature, and so take its last branch
     ],
     align=True,
 )
@@ -45,8 +46,9 @@ class TreeBuilder(NamedTuple):
     used: Array
     unit: Floats  # one number
     y: Array
-    ranks: Array  # of a node's rows, in the column that was last looked up
+    ranks: Array  # of a node's rows, in the columns that were last looked up
     blank: Array
+    places: Array  # beside `rows`: the place of its class among those that are present
     sums: Ints  # each class, twice; zero between uses
     cursors: Array  # each branch
     shares: Ints  # each branch
@@ -58,7 +60,7 @@ def add_node(tree: TreeBuilder, branch: Index | int, start: Index, stop: Index, 
     tree.used[NODES] += ONE
     node = tree.nodes[index]
     node.feature, node.first, node.n_children, node.branch, node.mark = LEAF, 0, 0, branch, -1
-    node.start, node.stop, node.shares_rows, node.whole = start, stop, False, whole
+    node.start, node.stop, node.whole, node.shares_rows, node.takes_gaps = start, stop, whole, False, False
     return index
 
 

@@ -9,6 +9,8 @@ from scipy import sparse
 from comite.core.arrays import Array, Floats, Ints, blocks
 from comite.core.kernels import kernel
 
+GAP = np.inf  # stands for a missing value that counts as a value: the highest, or the last category
+LARGEST = float(np.finfo(np.float64).max)
 _GLANCE = 33  # rows; a wrong guess at a common value costs time, and changes no tree
 
 
@@ -37,6 +39,16 @@ def read_cells(table: Any, order: Ints) -> Cells:
     cells = Cells(starts, np.empty(starts[-1], np.uint32), np.empty(starts[-1]), common)
     _transpose(table, order, cells, starts.astype(np.uint64))
     return cells
+
+
+def gaps_as_values(table: Any) -> Any:
+    """With `GAP` for NaN. A tree then sends a row with no value down one branch, and not down all."""
+    if not np.isnan(table.data if sparse.issparse(table) else table).any():
+        return table
+    table = table.copy()
+    cells = table.data if sparse.issparse(table) else table
+    np.fmin(cells, GAP, out=cells)
+    return table
 
 
 def dense_blocks(table: Any) -> Iterator[tuple[slice, Floats]]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from comite.core.arrays import Array
 from comite.core.kernels import inline
-from comite.trees.entropy import Scale, log2, xlogx
+from comite.trees.entropy import Scale, log2, parted, xlogx
 from comite.trees.gains import NO_SPLIT, Known, Tally, weight_at
 from comite.trees.words import ONE, ZERO, Index, Span, class_of, rank_of, same_rank, word_of
 
@@ -85,7 +85,7 @@ def best_cut(tally: Tally, span: Span, known: Known, cuts: Array, demands: Deman
     else:
         best = NO_SPLIT
         for k in range(first, stop):
-            cuts[k].score -= _parted(cuts[k].left, known.weight, tally.scale)
+            cuts[k].score -= parted(cuts[k].left, known.weight, tally.scale)
             best = cuts[k].score if cuts[k].score > best else best
     if best <= floor:
         return NO_SPLIT, first
@@ -146,16 +146,16 @@ def _score_two(
     best, opened = floor, last
     for k in range(first, last + stride, stride):
         cut = cuts[min(np.uint64(k), last)]
-        cut.first_term = _parted(cut.left - cut.ones, totals.weight - totals.ones, scale)
-        cut.second_term = _parted(cut.ones, totals.ones, scale)
-        cut.score = cut.first_term + cut.second_term - _parted(cut.left, totals.weight, scale)
+        cut.first_term = parted(cut.left - cut.ones, totals.weight - totals.ones, scale)
+        cut.second_term = parted(cut.ones, totals.ones, scale)
+        cut.score = cut.first_term + cut.second_term - parted(cut.left, totals.weight, scale)
         best = cut.score if cut.score > best else best
     for k in range(first, last, stride):
         end = min(k + stride, last)
         low, high = cuts[k], cuts[end]
         more = high.ones - low.ones
-        one = low.first_term + high.second_term - _parted(low.left + more, totals.weight, scale)
-        other = high.first_term + low.second_term - _parted(high.left - more, totals.weight, scale)
+        one = low.first_term + high.second_term - parted(low.left + more, totals.weight, scale)
+        other = high.first_term + low.second_term - parted(high.left - more, totals.weight, scale)
         if max(max(low.score, high.score), max(one, other)) >= best - 2 * slack:
             best, opened = (
                 _score_each(cuts, k + ONE, end, totals, best, slack, scale),
@@ -178,12 +178,7 @@ def _score_each(
         left, second, score = cuts[k].left, cuts[k].ones, NO_SPLIT
         excess, sides = second * weight - left * ones, float(left) * float(totals.weight - left)
         if scale.whole or excess * excess >= (totals.impurity + best - 2 * slack) * factor * sides:
-            terms = _parted(left - second, totals.weight - totals.ones, scale)
-            score = terms + _parted(second, totals.ones, scale) - _parted(left, totals.weight, scale)
+            terms = parted(left - second, totals.weight - totals.ones, scale)
+            score = terms + parted(second, totals.ones, scale) - parted(left, totals.weight, scale)
         cuts[k].score, best = score, score if score > best else best
     return best
-
-
-@inline
-def _parted(left: int, total: int, scale: Scale) -> float:
-    return xlogx(left, scale) + xlogx(total - left, scale)

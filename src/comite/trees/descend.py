@@ -7,10 +7,13 @@ import numpy as np
 from comite.core.arrays import Array, Floats, Ints
 from comite.core.kernels import helper, inline, kernel
 from comite.trees.builder import LEAF
+from comite.trees.words import ZERO, pick
 
 Trees = tuple[Array, Ints, Array, Ints, int]  # a forest's nodes, ends, counts, count starts and classes
 
+GAPS = 2**31 - 1  # the `branch` of a last child that takes the rows with no value
 _BLOCK = 256
+_STEPS = 4  # down numeric splits, between two looks at which rows have arrived
 
 
 @inline
@@ -27,42 +30,44 @@ def branch_for(nodes: Array, node: np.record, branch: Any) -> int:
 
 
 @inline
-def _child_for(nodes: Array, node: np.record, value: float, nominal: bool) -> int:
-    """For a known value. Mostly every category has a child, and needs no search."""
-    if not nominal:
+def _child_for(nodes: Array, node: np.record, value: float, n_categories: Ints) -> int:
+    """Or -1. Mostly a value is known, and a category's code is its child's place, which needs no search."""
+    if np.isnan(value):
+        last = np.int64(node.first) + node.n_children - 1
+        return int(last) if nodes[last].branch == GAPS else -1
+    if not n_categories[np.uint32(node.feature)]:
         return np.int64(node.first) + (value > node.threshold)
     branch = np.int64(value)
     child = np.uint64(node.first) + min(np.uint64(branch), np.uint64(node.n_children - 1))
     return int(np.int64(child)) if nodes[child].branch == branch else branch_for(nodes, node, branch)
 
 
-@helper
-def _descend(nodes: Array, values: Floats, n_categories: Ints, at: Ints, moving: Ints, read: Floats) -> None:
-    """Set `at` to the node that answers each row, or to `~node` where that node tests a missing value.
+@inline
+def _descend(nodes: Array, values: Floats, n_categories: Ints, any_nominal: bool, walk: Array) -> None:
+    """Put in `walk[0]` each row's leaf, or a node in which it found no way on.
 
-    A branch that no training row took answers as its parent. All rows step down together, in short loops,
-    so that the processor overlaps their waits for memory.
+    All rows step down together, so that the processor overlaps their waits for memory.
     """
-    n_moving = np.uint64(len(values) if nodes[0].feature != LEAF else 0)
-    rows, going_on = moving[0], moving[1]
+    at, rows, here = walk[0], walk[1], walk[2]
     for row in range(len(values)):
-        at[row], rows[row] = 0, row
+        at[row], rows[row], here[row] = 0, row, 0
+    n_moving = np.uint64(len(values) if nodes[0].feature != LEAF else 0)
     while n_moving:
+        for i in range(n_moving if any_nominal else ZERO):
+            node = nodes[here[i]]
+            child = _child_for(nodes, node, values[rows[i], np.uint32(node.feature)], n_categories)
+            here[i] = here[i] if child < 0 else child
+        for _ in range(0 if any_nominal else _STEPS):
+            for i in range(n_moving):
+                node = nodes[here[i]]
+                value = values[rows[i], np.uint32(max(node.feature, 0))]
+                below = np.uint32(node.first) + np.uint64(value > node.threshold)
+                here[i] = pick((node.feature == LEAF) | np.isnan(value), np.uint64(here[i]), below)
+        still = ZERO
         for i in range(n_moving):
-            read[i] = values[rows[i], np.uint32(nodes[np.uint32(at[rows[i]])].feature)]
-        for i in range(n_moving):
-            row, going_on[i] = rows[i], False
-            if np.isnan(read[i]):
-                at[row] = ~at[row]
-                continue
-            node = nodes[np.uint32(at[row])]
-            child = _child_for(nodes, node, read[i], n_categories[np.uint32(node.feature)] > 0)
-            if child >= 0:
-                at[row], going_on[i] = child, nodes[np.uint32(child)].feature != LEAF
-        still = np.uint64(0)
-        for i in range(n_moving):
-            rows[still] = rows[i]
-            still += going_on[i]
+            row, index = rows[i], here[i]
+            goes_on = (index != at[row]) & (nodes[index].feature != LEAF)
+            at[row], rows[still], here[still], still = index, row, index, still + np.uint64(goes_on)
         n_moving = still
 
 
@@ -71,13 +76,17 @@ def _mix(
     nodes: Array,
     counts: Array,
     count_starts: Ints,
-    start: np.int64,
+    start: int,
     row: Floats,
     n_categories: Ints,
     stack: Floats,
     mixed: Floats,
 ) -> None:
-    """The class probabilities below node `start`. A missing value goes down every branch, by its share."""
+    """The class probabilities below node `start`.
+
+    A missing value with no branch of its own goes down all, by their shares. A category with none gets the
+    node's own answer.
+    """
     for c in range(len(mixed)):
         mixed[c] = 0.0
     stack[0, 0], stack[0, 1], waiting = start, 1.0, 1
@@ -85,8 +94,8 @@ def _mix(
         waiting -= 1
         index, share = int(stack[waiting, 0]), stack[waiting, 1]
         node = nodes[index]
-        while node.feature != LEAF and not np.isnan(row[node.feature]):
-            child = _child_for(nodes, node, row[node.feature], n_categories[node.feature] > 0)
+        while node.feature != LEAF:
+            child = _child_for(nodes, node, row[node.feature], n_categories)
             if child < 0:
                 break
             index, node = child, nodes[child]
@@ -99,45 +108,38 @@ def _mix(
                 mixed[counts[i].label] += share * counts[i].weight / node.weight
 
 
-@helper
-def _largest_tree(ends: Ints) -> int:
+@kernel
+def answer(trees: Trees, values: Floats, n_categories: Ints, votes: Ints, probabilities: Floats) -> None:
+    """Fill in `votes`, rows by trees, or else, if it is empty, `probabilities`, rows by trees by classes."""
+    nodes, ends, counts, count_starts, n_classes = trees
     largest = 0
     for t in range(len(ends) - 1):
         largest = max(largest, ends[t + 1] - ends[t])
-    return largest
-
-
-@kernel
-def vote(trees: Trees, values: Floats, n_categories: Ints, votes: Ints) -> None:
-    nodes, ends, counts, count_starts, n_classes = trees
-    at, moving, read = np.empty(_BLOCK, np.int32), np.empty((2, _BLOCK), np.uint32), np.empty(_BLOCK)
-    stack, mixed = np.empty((_largest_tree(ends), 2)), np.empty(n_classes)
+    any_nominal = False
+    for own in n_categories:
+        any_nominal |= own > 0
+    walk, stack, mixed = np.empty((3, _BLOCK), np.uint32), np.empty((largest, 2)), np.empty(n_classes)
     for start in range(0, len(values), _BLOCK):
         block = values[start : start + _BLOCK]
         for t in range(len(ends) - 1):
             tree, starts = nodes[ends[t] :], count_starts[ends[t] :]
-            _descend(tree, block, n_categories, at, moving, read)
+            _descend(tree, block, n_categories, any_nominal, walk)
             for row in range(len(block)):
-                if at[row] >= 0:
-                    votes[start + row, t] = tree[at[row]].label
-                    continue
-                _mix(tree, counts, starts, np.int64(~at[row]), block[row], n_categories, stack, mixed)
-                label = 0
-                for c in range(len(mixed)):
-                    label = c if mixed[c] > mixed[label] + 1e-12 else label
-                votes[start + row, t] = label
+                at = walk[0, row]
+                node = tree[at]
+                if not len(votes):
+                    own = probabilities[start + row, t]
+                    _mix(tree, counts, starts, at, block[row], n_categories, stack, own)
+                elif node.feature == LEAF or not np.isnan(block[row, node.feature]):
+                    votes[start + row, t] = node.label
+                else:
+                    _mix(tree, counts, starts, at, block[row], n_categories, stack, mixed)
+                    votes[start + row, t] = _most_probable(mixed)
 
 
-@kernel
-def distribute(trees: Trees, values: Floats, n_categories: Ints, out: Floats) -> None:
-    nodes, ends, counts, count_starts, _ = trees
-    at, moving, read = np.empty(_BLOCK, np.int32), np.empty((2, _BLOCK), np.uint32), np.empty(_BLOCK)
-    stack = np.empty((_largest_tree(ends), 2))
-    for start in range(0, len(values), _BLOCK):
-        block = values[start : start + _BLOCK]
-        for t in range(len(ends) - 1):
-            tree, starts = nodes[ends[t] :], count_starts[ends[t] :]
-            _descend(tree, block, n_categories, at, moving, read)
-            for row in range(len(block)):
-                node = np.int64(max(at[row], ~at[row]))
-                _mix(tree, counts, starts, node, block[row], n_categories, stack, out[start + row, t])
+@inline
+def _most_probable(mixed: Floats) -> int:
+    label = 0
+    for c in range(len(mixed)):
+        label = c if mixed[c] > mixed[label] + 1e-12 else label
+    return label

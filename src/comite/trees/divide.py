@@ -9,8 +9,8 @@ import numpy as np
 from comite.core.arrays import Array
 from comite.core.kernels import helper, inline
 from comite.trees.builder import COUNTS, NODES, ROWS, TreeBuilder, add_node, count_children
-from comite.trees.ranks import Extent, look_up
-from comite.trees.words import ONE, ZERO, Index
+from comite.trees.ranks import Extent, extent_of, highest_under, look_up
+from comite.trees.words import ONE, ZERO, Index, pick
 
 _FEW_BRANCHES = 4
 
@@ -18,20 +18,29 @@ _FEW_BRANCHES = 4
 @helper
 def divide(tree: TreeBuilder, ranks: Array, feature: np.record, node: np.record) -> bool:
     """Give children to a node whose `cut` is set."""
-    size = node.stop - node.start
-    extent = look_up(ranks, feature, tree.rows, node.start, size, tree.blank, tree.ranks)
+    size, n_missing = node.stop - node.start, ZERO
     most = min(size, np.uint64(feature.n_levels)) if feature.n_categories else np.uint64(2)
     if tree.used[NODES] + most > len(tree.nodes) or tree.used[ROWS] + size >= len(tree.rows):
         return False
-    node.first, node.shares_rows = tree.used[NODES], extent.n_missing > 0
-    if not extent.n_missing and feature.n_categories and extent.low + ONE == extent.high:
-        _in_two(tree, node, extent.low, extent.low)
-    elif not extent.n_missing and not feature.n_categories and extent.low <= node.cut < extent.high:
-        _in_two(tree, node, np.uint64(node.cut), ZERO)
-    elif not _in_many(tree, node, feature, extent):
-        return False
+    node.first = tree.used[NODES]
+    if most == 2 and not (
+        feature.sparse or feature.has_missing or (feature.n_categories and feature.n_levels > 2)
+    ):
+        cut = ZERO if feature.n_categories else np.uint64(node.cut)
+        _in_two(tree, node, ranks[feature.ranks :], True, feature.mask, cut << feature.shift, ZERO)
+    else:
+        reading = look_up(ranks, feature, tree.rows, node.start, size, tree.blank, tree.ranks)
+        low, high = extent_of(tree.ranks, reading)
+        if high == feature.n_levels:
+            high, n_missing = highest_under(high, tree.ranks, reading)
+        if not n_missing and (not feature.n_categories or low + ONE == high):
+            cut, branch = (low, low) if feature.n_categories else (np.uint64(node.cut), ZERO)
+            _in_two(tree, node, tree.ranks, False, reading.mask, cut, branch)
+        elif not _in_many(tree, node, feature, Extent(low, high), n_missing):
+            return False
+    node.shares_rows = n_missing > 0
     node.n_children = tree.used[NODES] - node.first
-    n_counts = min(np.uint64(node.n_children) * node.n_counts, size + extent.n_missing * node.n_children)
+    n_counts = min(np.uint64(node.n_children) * node.n_counts, size + n_missing * node.n_children)
     if tree.used[COUNTS] + n_counts >= len(tree.counts):
         return False
     count_children(tree, node)
@@ -39,35 +48,44 @@ def divide(tree: TreeBuilder, ranks: Array, feature: np.record, node: np.record)
 
 
 @inline
-def _in_two(tree: TreeBuilder, node: np.record, cut: Index, branch: Index) -> None:
-    """The usual case: write each row to both sides, and move on along one."""
+def _in_two(
+    tree: TreeBuilder, node: np.record, ranks: Array, by_row: bool, mask: np.uint32, cut: Index, branch: Index
+) -> None:
+    """The usual case. The right side waits in the spare room. A side that no row takes gets no node."""
     rows, weights, start, spare = tree.rows, tree.weights, node.start, tree.used[ROWS]
     left, right = start, spare
     for i in range(node.stop - start):
-        row, weight, goes_right = rows[start + i], weights[start + i], np.uint64(tree.ranks[i] > cut)
-        rows[left], weights[left], rows[right], weights[right] = row, weight, row, weight
-        left, right = left + ONE - goes_right, right + goes_right
+        row, weight = rows[start + i], weights[start + i]
+        goes_right = ranks[np.uint64(row) if by_row else i] & mask > cut
+        at = pick(goes_right, right, left)
+        rows[at], weights[at] = row, weight
+        left, right = left + np.uint64(not goes_right), right + np.uint64(goes_right)
     for i in range(right - spare):
         rows[left + i], weights[left + i] = rows[spare + i], weights[spare + i]
-    add_node(tree, branch, start, left, node.whole)
-    add_node(tree, branch + ONE, left, node.stop, node.whole)
+    if start < left:
+        add_node(tree, branch, start, left, node.whole)
+    if left < node.stop:
+        add_node(tree, branch + ONE, left, node.stop, node.whole)
 
 
 @inline
-def _in_many(tree: TreeBuilder, node: np.record, feature: np.record, extent: Extent) -> bool:
+def _in_many(
+    tree: TreeBuilder, node: np.record, feature: np.record, extent: Extent, n_missing: Index
+) -> bool:
     rows, weights, branches, spare = tree.rows, tree.weights, tree.ranks, tree.used[ROWS]
     start, size, cut, missing = node.start, node.stop - node.start, node.cut, feature.n_levels
     if not feature.n_categories:
         for i in range(size):
             branches[i] = np.uint32(branches[i] > cut) + np.uint32(branches[i] == missing)
-        extent, missing = Extent(ZERO, ONE, extent.n_missing), np.uint32(2)
-    if not extent.n_missing and extent.high < extent.low + np.uint64(_FEW_BRANCHES):
-        end = _filter(tree, node, extent)
+        extent, missing = Extent(ZERO, ONE), np.uint32(2)
+    if n_missing:
+        tree.used[ROWS] = _share_out(tree, node, extent, missing, n_missing)
+        return bool(tree.used[ROWS] < len(rows))
+    n_branches = extent.high - extent.low + ONE
+    if n_branches <= _FEW_BRANCHES or size * size <= n_branches + n_branches:
+        _filter(tree, node, extent)
     else:
-        end = _scatter(tree, node, extent, missing)
-    if extent.n_missing:
-        tree.used[ROWS] = end
-        return bool(end < len(rows))
+        _scatter(tree, node, extent)
     for child in range(np.uint64(node.first), tree.used[NODES]):
         tree.nodes[child].start -= spare - start
         tree.nodes[child].stop -= spare - start
@@ -77,22 +95,43 @@ def _in_many(tree: TreeBuilder, node: np.record, feature: np.record, extent: Ext
 
 
 @inline
-def _filter(tree: TreeBuilder, node: np.record, extent: Extent) -> Index:
-    """A pass for each branch, with nothing to mispredict. Returns where the children's rows end."""
-    rows, weights, start, end = tree.rows, tree.weights, node.start, tree.used[ROWS]
-    for branch in range(extent.low, extent.high + ONE):
-        first = end
+def _filter(tree: TreeBuilder, node: np.record, extent: Extent) -> None:
+    """A pass for each branch that some row takes, with nothing to mispredict."""
+    rows, weights, start, end, branch = tree.rows, tree.weights, node.start, tree.used[ROWS], extent.low
+    while branch <= extent.high:
+        first, gap = end, ~ZERO
         for i in range(node.stop - start):
+            own = np.uint64(tree.ranks[i])
             rows[end], weights[end] = rows[start + i], weights[start + i]
-            end += np.uint64(tree.ranks[i] == branch)
-        if end > first:
-            add_node(tree, branch, first, end, node.whole)
-    return end
+            end, gap = end + np.uint64(own == branch), min(gap, own - branch - ONE)
+        add_node(tree, branch, first, end, node.whole)
+        branch += min(gap, extent.high) + ONE
 
 
 @inline
-def _scatter(tree: TreeBuilder, node: np.record, extent: Extent, missing: np.uint32) -> Index:
-    """One pass for all the branches. Returns where the children's rows end, or would if they had room."""
+def _scatter(tree: TreeBuilder, node: np.record, extent: Extent) -> None:
+    """A counting sort. Each row's place is found before any row moves, which lets the moves overlap."""
+    rows, weights, branches, cursors = tree.rows, tree.weights, tree.ranks, tree.cursors
+    start, size, end = node.start, node.stop - node.start, tree.used[ROWS]
+    for branch in range(extent.low, extent.high + ONE):
+        cursors[branch] = 0
+    for i in range(size):
+        branches[size + i] = before = cursors[branches[i]]
+        cursors[branches[i]] = before + ONE
+    for branch in range(extent.low, extent.high + ONE):
+        if cursors[branch]:
+            add_node(tree, branch, end, end + cursors[branch], node.whole)
+            cursors[branch], end = end, end + cursors[branch]
+    for i in range(size):
+        at = cursors[branches[i]] + branches[size + i]
+        rows[at], weights[at] = rows[start + i], weights[start + i]
+
+
+@inline
+def _share_out(
+    tree: TreeBuilder, node: np.record, extent: Extent, missing: np.uint32, n_missing: Index
+) -> Index:
+    """Returns where the children's rows end, or would if they had room."""
     rows, weights, branches, cursors, shares = tree.rows, tree.weights, tree.ranks, tree.cursors, tree.shares
     start, size, end, known = node.start, node.stop - node.start, tree.used[ROWS], 0
     for branch in range(extent.low, extent.high + ONE):
@@ -102,8 +141,8 @@ def _scatter(tree: TreeBuilder, node: np.record, extent: Extent, missing: np.uin
         shares[branches[i]] += weights[start + i]
     for branch in range(extent.low, extent.high + ONE):
         if cursors[branch]:
-            add_node(tree, branch, end, end, node.whole and not extent.n_missing)
-            cursors[branch], end = end, end + cursors[branch] + extent.n_missing
+            add_node(tree, branch, end, end, False)
+            cursors[branch], end = end, end + cursors[branch] + n_missing
             known += shares[branch]
             shares[branch] = known
     if end >= len(rows):

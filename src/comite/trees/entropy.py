@@ -59,6 +59,11 @@ def xlogx(n_units: int, scale: Scale) -> float:
     return weight * log2(weight)
 
 
+@inline
+def parted(left: int, total: int, scale: Scale) -> float:
+    return xlogx(left, scale) + xlogx(total - left, scale)
+
+
 @kernel
 def fill_xlogx(table: Floats) -> None:
     for weight in range(len(table)):

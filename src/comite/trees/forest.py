@@ -10,7 +10,7 @@ import numpy as np
 from comite.core.arrays import Array, Floats, Ints
 from comite.trees.builder import LEAF
 from comite.trees.cells import dense_blocks
-from comite.trees.descend import Trees, distribute, vote
+from comite.trees.descend import Trees, answer
 
 if TYPE_CHECKING:
     from comite.core.rows import Rows
@@ -20,7 +20,7 @@ NODE = np.dtype(
         ("feature", np.int32),
         ("first", np.int32),  # child, counted from the tree's root
         ("n_children", np.int32),
-        ("branch", np.int32),  # of the parent: 0 or 1, or a category
+        ("branch", np.int32),  # of the parent: 0 or 1, a category, or `GAPS`
         ("threshold", np.float64),
         ("label", np.int32),  # its largest class
         ("n_counts", np.int32),
@@ -57,14 +57,14 @@ class Forest:
         """Rows by trees: each tree's most probable class, the first on a tie."""
         votes = np.empty((len(rows), len(self)), np.int32)
         for block, values in dense_blocks(rows.matrix):
-            vote(self._trees, values, rows.n_categories, votes[block])
+            answer(self._trees, values, rows.n_categories, votes[block], np.empty((0, 0, 0)))
         return votes
 
     def probabilities(self, rows: "Rows") -> Floats:
         """Rows by trees by classes."""
         probabilities = np.empty((len(rows), len(self), self.n_classes))
         for block, values in dense_blocks(rows.matrix):
-            distribute(self._trees, values, rows.n_categories, probabilities[block])
+            answer(self._trees, values, rows.n_categories, np.empty((0, 0), np.int32), probabilities[block])
         return probabilities
 
     @cached_property

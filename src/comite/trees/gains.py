@@ -18,6 +18,7 @@ CLASS_TALLY = np.dtype(
         ("left", np.int64),
         ("right", np.int64),
         ("term", np.float64),
+        ("place", np.uint64),  # among those that are present
         ("stop", np.uint64),  # where its rows end among the node's
     ]
 )
@@ -53,7 +54,7 @@ def tally_node(words: Array, weights: Ints, classes: Array, present: Array, scal
     weight, purity = 0, 0.0
     for i in range(len(present)):
         own = classes[present[i].label]
-        own.total, own.total_term = present[i].units, xlogx(present[i].units, scale)
+        own.total, own.total_term, own.place = present[i].units, xlogx(present[i].units, scale), i
         weight, purity = weight + own.total, purity + own.total_term
     term = xlogx(weight, scale)
     return Tally(words, weights, classes, present, weight, term, term - purity, scale)
@@ -111,24 +112,3 @@ def by_category(tally: Tally, span: Span, known: Known, least: float) -> tuple[f
         for j in range(len(tally.present)):
             purity += xlogx(classes[tally.present[j].label].right, scale)
     return (known.impurity - spread + purity if heavy >= 2 else NO_SPLIT), spread, n_branches
-
-
-@inline
-def one_cut(tally: Tally, ranks: Array, weights: Ints, first: Index, cut: Index, missing: Index) -> float:
-    """The gain of a cut, from the ranks of the node's rows, whose weights start at `first`.
-
-    The rows are in the order of their classes, so each sum is one plain loop. `missing` is 0 if none is.
-    """
-    scale, start, gain, n_left, n_known = tally.scale, np.uint64(0), 0.0, 0, 0
-    for j in range(len(tally.present)):
-        own = tally.classes[tally.present[j].label]
-        left, known, term = 0, own.total, own.total_term
-        for i in range(start, own.stop):
-            left += weights[first + i] & -np.int64(ranks[i] <= cut)
-        if missing:
-            for i in range(start, own.stop):
-                known -= weights[first + i] & -np.int64(ranks[i] == missing)
-            term = xlogx(known, scale)
-        gain += xlogx(left, scale) + xlogx(known - left, scale) - term
-        start, n_left, n_known = own.stop, n_left + left, n_known + known
-    return gain + xlogx(n_known, scale) - xlogx(n_left, scale) - xlogx(n_known - n_left, scale)

@@ -12,9 +12,12 @@ from comite.trees.divide import divide
 from comite.trees.entropy import TOLERANCE, scale_of
 from comite.trees.gains import tally_node
 from comite.trees.lists import Lists, Place, Siblings, hand_down, list_root, mark_sides, weigh_groups
+from comite.trees.random_splits import Lottery, choose_at_random
 from comite.trees.splits import Choice, Rules, choose_split
-from comite.trees.trials import Scratch
-from comite.trees.words import ONE, ZERO, Index, last_up_to
+from comite.trees.words import ONE, ZERO, Index
+
+_FEW_ROWS = 32  # a random tree sorts so many sooner than it hands them down
+_SORTING_COSTS = 6  # times as much as handing down
 
 # Siblings wait with their parent's list. Halving them again and again gives each its own.
 WAITING = np.dtype([(name, np.uint64) for name in (*Siblings._fields, *Place._fields)])
@@ -25,7 +28,9 @@ class Workbench(NamedTuple):
 
     lists: Lists
     choice: Choice
-    scratch: Scratch
+    lottery: Lottery
+    cuts: Array
+    listed: Bools  # each feature
     classes: Array
     table: Floats
     waiting: Array
@@ -34,7 +39,7 @@ class Workbench(NamedTuple):
 class Plan(NamedTuple):
     """What follows from the features that a tree may use."""
 
-    n_features: int
+    n_features: Index
     grouped: bool  # whether any is listed in groups
     ungrouped: bool
     least_wrong: float  # a node with no more than either of these is a leaf
@@ -42,18 +47,25 @@ class Plan(NamedTuple):
 
 
 @inline
-def grow(tree: TreeBuilder, columns: Columns, mask: Bools, rules: Rules, bench: Workbench) -> bool:
-    """Grow a root into an unpruned tree, on the features of `mask`."""
+def grow(
+    tree: TreeBuilder, columns: Columns, mask: Bools, rules: Rules, hasty: bool, bench: Workbench
+) -> bool:
+    """Grow a root into an unpruned tree, on the features of `mask`. If `hasty`, see `may_hurry`."""
     nodes, waiting, n_rows = tree.nodes, bench.waiting, np.uint64(len(columns.y))
-    plan = _plan(columns.features, mask, nodes[0].weight, rules, bench.choice)
-    stop = list_root(bench.lists, columns, tree, mask, bench.choice.listed, bench.choice.occurs, plan.grouped)
+    plan, random = (
+        _plan(columns.features, mask, nodes[0].weight, rules, hasty, bench),
+        rules.features_a_split > 0,
+    )
+    stop = n_rows
+    if plan.grouped or plan.ungrouped:
+        stop = list_root(bench.lists, columns, tree, bench.listed, bench.choice.occurs, plan.grouped)
     n_waiting = _wait(waiting, ZERO, nodes, plan, Siblings(ZERO, ONE), Place(n_rows, stop, stop))
     while n_waiting:
         n_waiting -= ONE
         own = waiting[n_waiting]
         first, last, place = own.first, own.last, Place(own.start, own.stop, own.top)
         needed = max(place.stop - place.start, n_rows + n_rows) + np.uint64(columns.n_classes + 2)
-        if place.top + needed > len(bench.lists.words):
+        if place.top + needed > len(bench.lists.words) or tree.used[ROWS] + n_rows + n_rows >= len(tree.rows):
             return False
         if last - first > ONE:
             lower, upper = Siblings(first, (first + last) >> ONE), Siblings((first + last) >> ONE, last)
@@ -63,37 +75,61 @@ def grow(tree: TreeBuilder, columns: Columns, mask: Bools, rules: Rules, bench: 
             continue
 
         node = nodes[first]
-        _note_rows(tree, columns, node, rules, bench)
         scale = scale_of(tree.unit[0], node.whole and node.weight < len(bench.table), bench.table)
         present = tree.counts[node.counts : node.counts + node.n_counts]
         tally = tally_node(bench.lists.words, bench.lists.weights, bench.classes, present, scale)
-        choose_split(columns, tree, first, place, tally, rules, plan.n_features, bench.choice, bench.scratch)
+        if random and node.stop - node.start <= _FEW_ROWS:
+            place = Place(place.start, place.start, place.top)
+        if place.start < place.stop:
+            _note_weights(tree, node, bench.lists)
+        if random:
+            choose_at_random(
+                columns, tree, node, place, tally, rules, plan.n_features, bench.lottery, bench.cuts
+            )
+        else:
+            choose_split(columns, tree, node, place, tally, rules, bench.choice, bench.cuts)
         if node.feature == LEAF:
             continue
         if not divide(tree, columns.ranks, columns.features[node.feature], node):
             return False
-        children = Siblings(np.uint64(node.first), np.uint64(node.first + node.n_children))
-        n_waiting = _wait(waiting, n_waiting, nodes, plan, children, place)
+        step = (
+            np.uint64(node.n_children) if place.start < place.stop else ONE
+        )  # with no list, siblings share nothing
+        first, last = np.uint64(node.first), np.uint64(node.first + node.n_children)
+        while first < last:
+            n_waiting = _wait(waiting, n_waiting, nodes, plan, Siblings(first, first + step), place)
+            first += step
     return True
 
 
 @helper
-def _plan(features: Array, mask: Bools, weight: float, rules: Rules, choice: Choice) -> Plan:
+def _plan(features: Array, mask: Bools, weight: float, rules: Rules, hasty: bool, bench: Workbench) -> Plan:
     many = max(0.3 * weight - TOLERANCE, 1.0)  # so many categories make a gain look better than it is
     n_features, grouped, ungrouped, nominal, all_have_many = 0, False, False, False, True
     for f in range(len(features)):
         if mask[f]:
-            choice.features[n_features] = f
+            bench.lottery.features[n_features] = f
             n_features += 1
-            grouped |= choice.listed[f] & features[f].grouped
-            ungrouped |= choice.listed[f] & ~features[f].grouped
             nominal |= features[f].n_categories > 0
             all_have_many &= features[f].n_categories >= many
     for f in range(len(features)):
-        choice.in_mean[f], choice.places[f] = all_have_many | (features[f].n_categories < many), 0
+        bench.choice.in_mean[f] = all_have_many | (features[f].n_categories < many)
+        bench.listed[f] = mask[f] and _is_listed(features[f], n_features, rules)
+        grouped |= bench.listed[f] & features[f].grouped
+        ungrouped |= bench.listed[f] & ~features[f].grouped
     # Where every branch weighs `min_leaf`, errors of half that win no leaf: any split would be collapsed.
-    futile = 0.0 if rules.features_a_split or nominal else rules.min_leaf / 2
-    return Plan(n_features, grouped, ungrouped, futile + TOLERANCE, 2 * rules.min_leaf - TOLERANCE)
+    # A lighter third branch may win one, but see `may_hurry`.
+    futile = 0.0 if rules.features_a_split or (nominal and not hasty) else rules.min_leaf / 2
+    return Plan(np.uint64(n_features), grouped, ungrouped, futile + TOLERANCE, 2 * rules.min_leaf - TOLERANCE)
+
+
+@inline
+def _is_listed(feature: np.record, n_features: int, rules: Rules) -> bool:
+    """A random tree lists only the columns that it would otherwise have to sort at many nodes."""
+    if not rules.features_a_split:
+        return True
+    often_tried = _SORTING_COSTS * rules.features_a_split >= n_features
+    return often_tried and not (rules.random_cuts or feature.grouped or feature.has_common)
 
 
 @inline
@@ -132,12 +168,7 @@ def _halve(
 
 
 @inline
-def _note_rows(tree: TreeBuilder, columns: Columns, node: np.record, rules: Rules, bench: Workbench) -> None:
+def _note_weights(tree: TreeBuilder, node: np.record, lists: Lists) -> None:
     if tree.used[ROWS] > tree.nodes[0].stop:  # missing values have shared out some rows' weights
         for i in range(node.start, node.stop):
-            bench.lists.weights[tree.rows[i]] = tree.weights[i]
-    if rules.random_cuts:
-        for i in range(node.counts, node.counts + node.n_counts):
-            label = tree.counts[i].label
-            last = last_up_to(columns.last_rows[label], tree.rows, node.start, node.stop)
-            bench.classes[label].stop = last + ONE - node.start
+            lists.weights[tree.rows[i]] = tree.weights[i]

@@ -12,7 +12,7 @@ from comite.core.arrays import Array, Bools, Ints
 from comite.core.kernels import inline
 from comite.trees.builder import TreeBuilder
 from comite.trees.columns import LANES, Columns
-from comite.trees.words import ONE, Index, owner_of, rank_of, same_rank
+from comite.trees.words import ONE, Index, Span, owner_of, rank_of, same_rank
 
 _STAYS, _GOES = 1, 2
 _HALF = np.uint64(32)
@@ -47,6 +47,18 @@ def read_header(words: Array, at: Index) -> tuple[Index, Index]:
 
 
 @inline
+def find_span(words: Array, place: Place, wanted: Index) -> Span:
+    """An ungrouped feature's words. It has none if it is not in the list."""
+    at = place.start
+    while at < place.stop:
+        f, end = read_header(words, at)
+        if f == wanted:
+            return Span(at + ONE, end, False)
+        at = end
+    return Span(at, at, False)
+
+
+@inline
 def _close(words: Array, at: Index, stop: Index, f: Index, feature: np.record) -> Index:
     """Write a header, and return where the next one goes: over it, if the feature drops out."""
     words[at] = np.uint64(f) << _HALF | (stop - at - ONE)
@@ -57,13 +69,7 @@ def _close(words: Array, at: Index, stop: Index, f: Index, feature: np.record) -
 
 @inline
 def list_root(
-    lists: Lists,
-    columns: Columns,
-    tree: TreeBuilder,
-    mask: Bools,
-    listed: Bools,
-    occurs: Bools,
-    grouped: bool,
+    lists: Lists, columns: Columns, tree: TreeBuilder, listed: Bools, occurs: Bools, grouped: bool
 ) -> Index:
     """Write the root's list, note the levels that occur in it, and return where it stops."""
     words, weights, root, total = lists.words, lists.weights, tree.nodes[0], 0
@@ -78,7 +84,7 @@ def list_root(
         _add_groups(lists.sums, columns, tree, root)
     at = np.uint64(len(columns.y))
     for f in range(len(listed)):
-        if not (mask[f] and listed[f]):
+        if not listed[f]:
             continue
         feature, stop, rest = columns.features[f], at + ONE, total
         for level in range(feature.levels, feature.levels + feature.n_levels):

@@ -11,14 +11,23 @@ from comite.trees.raising import PRUNED, SIMPLER_WINS_WITHIN, UNKNOWN, errors_if
 
 
 @helper
-def collapse(nodes: Array, n_nodes: int) -> None:
-    """Make a leaf of each subtree that makes no fewer training errors than a leaf would."""
+def collapse(nodes: Array, n_nodes: int, limit: tuple[float, float]) -> bool:
+    """Make a leaf of each subtree that makes no fewer training errors than a leaf would.
+
+    Returns whether pruning would have done the same. Only then is it sure not to matter that a tree which
+    grew in haste lacks the splits that pruning would undo, and so counts more training errors.
+    """
+    agrees = True
     for index in range(n_nodes - 1, -1, -1):  # children come after their parents
         node = nodes[index]
         if node.feature != LEAF:
             _sum_children(nodes, node)
             if node.errors >= node.wrong - 1e-3:
-                node.feature = LEAF
+                node.feature, lead = LEAF, estimate(node.weight, node.wrong, limit)
+                for child in range(node.first, node.first + node.n_children):
+                    lead -= estimate(nodes[child].weight, nodes[child].wrong, limit)
+                agrees &= lead <= SIMPLER_WINS_WITHIN
+    return agrees
 
 
 @inline

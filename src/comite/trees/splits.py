@@ -1,4 +1,4 @@
-"""Choose a node's split, by C4.5's rules or by a random forest's."""
+"""Choose a node's split by C4.5's rules, among all the features in its list."""
 
 from typing import NamedTuple
 
@@ -7,21 +7,18 @@ import numpy as np
 from comite.core.arrays import Array, Bools
 from comite.core.kernels import inline
 from comite.trees.builder import LEAF, TreeBuilder
+from comite.trees.cells import LARGEST
 from comite.trees.columns import Columns
 from comite.trees.entropy import TOLERANCE
 from comite.trees.gains import NO_SPLIT, Tally
 from comite.trees.lists import Place, read_header
-from comite.trees.sampling import uniform
-from comite.trees.trials import Scratch, try_feature
-from comite.trees.words import ONE, ZERO, Index, Span, last_up_to
-
-_PLACE_BITS = np.uint64(36)
+from comite.trees.trials import try_one_value, try_words
+from comite.trees.words import ONE, ZERO, Span, last_up_to, rank_of, same_rank
 
 CANDIDATE = np.dtype(
     [
         ("gain", np.float64),  # for each unit of the node's weight
         ("ratio", np.float64),
-        ("threshold", np.float64),
         ("feature", np.uint64),
         ("low", np.uint64),
         ("high", np.uint64),
@@ -39,12 +36,9 @@ class Rules(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """The features that a tree may use, and room to choose among them."""
+    """Room to choose."""
 
-    features: Array  # those that it may use come first
-    listed: Bools  # each feature; the others are looked up when a random tree draws them
     in_mean: Bools  # whether a feature counts in the mean gain
-    places: Array  # each feature's header in the last list that had it, plus that list's stamp
     occurs: Bools  # each level: whether the tree's sample has it
     candidates: Array
 
@@ -53,57 +47,34 @@ class Choice(NamedTuple):
 def choose_split(
     columns: Columns,
     tree: TreeBuilder,
-    index: Index,
+    node: np.record,
     place: Place,
     tally: Tally,
     rules: Rules,
-    n_features: int,
     choice: Choice,
-    scratch: Scratch,
+    cuts: Array,
 ) -> None:
     """Set the node's feature and cut, if any gains."""
-    node, (start, stop, top) = tree.nodes[index], place
-    words, features, random = tally.words, choice.features, rules.features_a_split > 0
-    stamp = (index + ONE) << _PLACE_BITS
-    if random:
-        _note_places(words, start, stop, choice.places, stamp)
-    at, n_drawn, n_found, to_beat, per_weight = start, 0, 0, 0.0, 1 / node.weight
-    while n_drawn < n_features if random else at < stop:
-        if random:
-            if n_drawn >= rules.features_a_split and n_found:  # past its share, only until one gains
-                break
-            other = np.uint64(n_drawn + int(uniform(scratch.chance) * (n_features - n_drawn)))
-            f = np.uint64(features[other])
-            features[other], features[np.uint64(n_drawn)] = features[np.uint64(n_drawn)], f
-            n_drawn, at, span = n_drawn + 1, choice.places[f] ^ stamp, Span(ZERO, ZERO, False)
-            if at < stop:
-                span = Span(at + ONE, read_header(words, at)[1], columns.features[f].grouped)
-            elif choice.listed[f]:  # so it is constant here
-                continue
-        else:
-            f, end = read_header(words, at)
-            span, at = Span(at + ONE, end, columns.features[f].grouped), end
-        trial = try_feature(
-            columns, tree, node, columns.features[f], span, top, tally, rules, to_beat, scratch
-        )
-        found, information = choice.candidates[np.uint64(n_found)], tally.weight_term - trial.spread
-        found.feature, found.low, found.high, found.threshold = f, trial.low, trial.high, trial.threshold
-        found.gain = trial.gain * per_weight
-        if not random:
-            found.ratio = trial.gain / information if information > TOLERANCE else 0.0
-            n_found += trial.gain > NO_SPLIT
-        elif trial.gain > to_beat + (0.0 if n_found else TOLERANCE * node.weight):
-            n_found, to_beat = n_found + 1, trial.gain + TOLERANCE * node.weight
-    best = n_found - 1 if random else _best_ratio(choice, n_found)
-    if best >= 0:
-        _adopt(node, choice.candidates[best], columns, rules, choice.occurs)
-
-
-@inline
-def _note_places(words: Array, at: Index, stop: Index, places: Array, stamp: Index) -> None:
-    while at < stop:
+    words, at, n_found, per_weight = tally.words, place.start, 0, 1 / node.weight
+    while at < place.stop:
         f, end = read_header(words, at)
-        places[f], at = at | stamp, end
+        feature = columns.features[f]
+        span, at = Span(at + ONE, end, feature.grouped), end
+        one_value = same_rank(words[span.start], words[end - ONE])
+        if one_value and (not feature.has_common or rank_of(words[span.start]) == feature.n_levels):
+            continue
+        if one_value and span.grouped:
+            trial = try_one_value(feature, span, tally, columns.n_classes, rules)
+        else:
+            top = place.top if feature.has_common else ZERO
+            trial = try_words(columns, tree, node, feature, span, top, tally, rules, 0.0, cuts)
+        found, information = choice.candidates[np.uint64(n_found)], tally.weight_term - trial.spread
+        found.feature, found.low, found.high, found.gain = f, trial.low, trial.high, trial.gain * per_weight
+        found.ratio = trial.gain / information if information > TOLERANCE else 0.0
+        n_found += trial.gain > NO_SPLIT
+    best = _best_ratio(choice, n_found)
+    if best >= 0:
+        _adopt(node, choice.candidates[best], columns, choice.occurs)
 
 
 @inline
@@ -121,17 +92,20 @@ def _best_ratio(choice: Choice, n_found: int) -> int:
 
 
 @inline
-def _adopt(node: np.record, found: np.record, columns: Columns, rules: Rules, occurs: Bools) -> None:
+def _adopt(node: np.record, found: np.record, columns: Columns, occurs: Bools) -> None:
+    """C4.5's thresholds are values that occur in the tree's training rows."""
     feature, levels = columns.features[found.feature], columns.levels
-    node.feature, node.cut, node.threshold = found.feature, found.low, found.threshold
-    if feature.n_categories or rules.random_cuts:
-        return
-    low, high = feature.levels + found.low, feature.levels + found.high
-    # A hair above the middle, so that a value exactly there falls on the same side in any units.
-    middle = levels[low] * (0.5 - TOLERANCE) + levels[high] * (0.5 + TOLERANCE)
-    node.threshold = middle if levels[low] <= middle < levels[high] else levels[low]
-    if not rules.features_a_split:  # C4.5's thresholds are values that occur in the tree's training rows
-        level = last_up_to(node.threshold, levels, low, high)
+    node.feature, node.cut, node.threshold = found.feature, 0, 0.0
+    if not feature.n_categories:
+        low, high = feature.levels + found.low, feature.levels + found.high
+        level = last_up_to(midpoint(levels[low], levels[high]), levels, low, high)
         while not occurs[level]:
             level -= ONE
         node.cut, node.threshold = level - feature.levels, levels[level]
+
+
+@inline
+def midpoint(low: float, high: float) -> float:
+    """A hair above the middle, so that a value exactly there falls on the same side in any units."""
+    middle = low * (0.5 - TOLERANCE) + min(high, LARGEST) * (0.5 + TOLERANCE)
+    return middle if low <= middle < high else low

@@ -9,17 +9,17 @@ from comite.core.kernels import helper, kernel
 from comite.trees.builder import BUD, CLASS_UNITS, LEAF, NODES, TreeBuilder, plant
 from comite.trees.columns import Columns
 from comite.trees.cuts import CUT
+from comite.trees.descend import GAPS
 from comite.trees.entropy import fill_xlogx, units
 from comite.trees.forest import COUNT, NODE, Forest
 from comite.trees.gains import CLASS_TALLY
 from comite.trees.grow import WAITING, Workbench, grow
 from comite.trees.lists import Lists
 from comite.trees.prune import collapse, prune
-from comite.trees.ranks import DIGIT_BITS
+from comite.trees.random_splits import Lottery
+from comite.trees.reader import COPIES, COPY, Reader
 from comite.trees.splits import CANDIDATE, Choice, Rules
-from comite.trees.trials import Scratch
-
-_SORTING_COSTS = 4  # as much as handing down so many columns
+from comite.trees.tabulate import DIGIT_BITS, PAIRS_A_ROW
 
 
 def train(
@@ -36,13 +36,16 @@ def train(
         float(rules.min_leaf), float(rules.confidence), int(rules.features_a_split), rules.random_cuts
     )
     limit = (rules.confidence, NormalDist().inv_cdf(1 - rules.confidence) if rules.confidence else 0.0)
+    hasty = may_hurry(rules) and bool(columns.features["n_categories"].any())
+    if rules.random_cuts and columns.features["has_missing"].any():
+        raise ValueError("Random cuts take missing values only from `gaps_as_values`.")
     unit = units(samples.sum(axis=1))
 
     batches: list[Forest] = []
     done, room = 0, 1
     while done < len(samples):
         room, fits = 2 * room, True  # untouched pages cost nothing, so it pays to be generous
-        tree, bench = _builder(columns, room), _workbench(columns, rules, room)
+        tree, bench = _builder(columns, room), _workbench(columns, room)
         extra = np.empty((min(n_rows, 2**22 // n_classes), n_classes + 4))
         work, ends = np.empty(len(tree.nodes) + 1, np.int64), np.zeros(len(samples) + 1, np.int64)
         while fits and done < len(samples):
@@ -50,7 +53,7 @@ def train(
             packed, counts = np.empty(len(tree.nodes) + more, NODE), np.empty(len(tree.counts) + more, COUNT)
             batch = samples[done:], unit[done:], seeds[done:], masks[done:]
             n_trees, n_counts, fits = _train(
-                tree, columns, *batch, rules, limit, bench, extra, work, packed, counts, ends
+                tree, columns, *batch, rules, limit, hasty, bench, extra, work, packed, counts, ends
             )
             packed.resize(ends[n_trees], refcheck=False)
             counts.resize(n_counts, refcheck=False)
@@ -59,8 +62,16 @@ def train(
     return Forest.join(batches)
 
 
+def may_hurry(rules: Rules) -> bool:
+    """Whether pruning undoes every split of a node with at most `min_leaf / 2` errors, a nominal one too.
+
+    To gain there, a split needs three leaves, whose estimated errors come to more than the node's.
+    """
+    return rules.confidence >= 0.25 and rules.min_leaf == 2
+
+
 def _builder(columns: Columns, room: int) -> TreeBuilder:
-    n_rows, n_branches = len(columns.y), max(2, int(columns.features["n_categories"].max())) + 1
+    n_rows, n_branches = len(columns.y), max(2, int(columns.features["n_categories"].max()) + 1) + 1
     n_nodes, n_positions = room * (n_rows + 16), room * 8 * n_rows
     return TreeBuilder(
         nodes=np.empty(n_nodes, BUD),
@@ -70,7 +81,8 @@ def _builder(columns: Columns, room: int) -> TreeBuilder:
         used=np.zeros(3, np.uint64),
         unit=np.empty(1),
         y=columns.y,
-        ranks=np.empty(n_rows, np.uint32),
+        ranks=np.empty(COPIES * n_rows, np.uint32),
+        places=np.empty(n_positions, np.uint16),
         blank=np.zeros(n_rows, np.uint32),
         sums=np.zeros(2 * columns.n_classes, np.int64),
         cursors=np.empty(n_branches, np.uint64),
@@ -78,10 +90,9 @@ def _builder(columns: Columns, room: int) -> TreeBuilder:
     )
 
 
-def _workbench(columns: Columns, rules: Rules, room: int) -> Workbench:
+def _workbench(columns: Columns, room: int) -> Workbench:
     features, n_rows, n_classes = columns.features, len(columns.y), columns.n_classes
-    listed = _listed(features, rules)
-    n_words = int((features["stop"] - features["start"])[listed].sum()) + len(features)
+    n_words = int((features["stop"] - features["start"]).sum()) + len(features)
     n_positions = (
         room * (n_words + 8 * len(features) + min(len(columns.groups), 16 * n_words)) + 4 * n_rows + n_classes
     )
@@ -95,26 +106,24 @@ def _workbench(columns: Columns, rules: Rules, room: int) -> Workbench:
             sides=np.empty(n_rows, np.uint8),
         ),
         choice=Choice(
-            features=np.empty(len(features), np.uint32),
-            listed=listed,
             in_mean=np.empty(len(features), bool),
-            places=np.zeros(len(features), np.uint64),
             occurs=np.empty(len(columns.levels), bool),
             candidates=np.empty(len(features) + 1, CANDIDATE),
         ),
-        scratch=Scratch(np.empty(n_rows, CUT), np.empty(2**DIGIT_BITS, np.uint32), np.empty(1, np.uint64)),
+        lottery=Lottery(
+            chance=np.empty(1, np.uint64),
+            features=np.empty(len(features), np.uint32),
+            drawn=np.empty(len(features), np.uint32),
+            reader=Reader(np.zeros(len(features), COPY), np.zeros(n_rows, np.uint32), np.zeros(3, np.uint64)),
+            sums=np.zeros(PAIRS_A_ROW * n_rows, np.int64),
+            digits=np.empty(2**DIGIT_BITS, np.uint32),
+        ),
+        cuts=np.empty(n_rows, CUT),
+        listed=np.empty(len(features), bool),
         classes=np.empty(n_classes, CLASS_TALLY),
         table=table,
         waiting=np.empty(room * (n_rows + 16) + 1, WAITING),
     )
-
-
-def _listed(features: Array, rules: Rules) -> Bools:
-    """A random tree tries few features at a node, so it may be quicker to look up full numeric columns."""
-    full = (features["n_categories"] == 0) & ~features["has_common"]
-    if rules.random_cuts or 0 < _SORTING_COSTS * rules.features_a_split < full.sum():
-        return ~full
-    return np.ones(len(features), bool)
 
 
 @kernel
@@ -127,6 +136,7 @@ def _train(
     masks: Bools,
     rules: Rules,
     limit: tuple[float, float],
+    hasty: bool,
     bench: Workbench,
     extra: Floats,
     work: Ints,
@@ -139,12 +149,14 @@ def _train(
     for t in range(len(samples)):
         if ends[t] + len(tree.nodes) > len(packed) or n_counts + len(tree.counts) > len(counts):
             return t, n_counts, True
-        tree.unit[0], bench.scratch.chance[0] = units[t], seeds[t]
-        plant(tree, samples[t], columns.order, columns.n_classes)
-        if not grow(tree, columns, masks[t], rules, bench):
-            return t, n_counts, False
-        if not rules.features_a_split:
-            collapse(tree.nodes, int(np.int64(tree.used[NODES])))
+        tree.unit[0], bench.lottery.chance[0] = units[t], seeds[t]
+        for in_haste in (hasty, False):
+            plant(tree, samples[t], columns.order, columns.n_classes)
+            if not grow(tree, columns, masks[t], rules, in_haste, bench):
+                return t, n_counts, False
+            n_nodes = int(np.int64(tree.used[NODES]))
+            if rules.features_a_split or collapse(tree.nodes, n_nodes, limit) or not in_haste:
+                break
         if rules.confidence and not prune(tree, columns, limit, extra, work):
             return t, n_counts, False
         size, more = _pack(tree, columns.features, columns.levels, packed[ends[t] :], counts[n_counts:], work)
@@ -176,7 +188,11 @@ def _pack(
             n_counts += node.n_counts > 0
         for child in range(bud.first, bud.first + node.n_children):
             branch = tree.nodes[child].branch
-            packed[size].branch = levels[feature.levels + branch] if feature.n_categories else branch
+            packed[size].branch = (
+                min(levels[feature.levels + branch], GAPS) if feature.n_categories else branch
+            )
             queue[size], size = child, size + 1
+        if bud.takes_gaps:
+            packed[size - 1].branch = GAPS
         position += 1
     return size, n_counts

@@ -71,6 +71,11 @@ pick: Any = intrinsic(_pick)
 def last_up_to(limit: Any, rising: Array, start: Index, stop: Index) -> Index:
     """The last position of `rising[start:stop]` with at most `limit`, or else `start`."""
     size = np.uint64(stop - start)
+    while size >= np.uint64(16):  # three comparisons at once wait no longer than one
+        quarter, below = size >> np.uint64(2), ZERO
+        for k in range(1, 4):
+            below += np.uint64(rising[start + np.uint64(k) * quarter] <= limit)
+        start, size = start + below * quarter, size - np.uint64(3) * quarter
     while size > ONE:
         half = size >> ONE
         start = pick(rising[start + half] <= limit, start + half, start)
