@@ -89,4 +89,4 @@ def test_damaged_trees_are_refused():
     for column in (-1, 4):
         model.splits[3, 0, COLUMN] = column
         with pytest.raises(ValueError, match="does not exist"):
-            model(Columns(None, bins))
+            replace(model)(Columns(None, bins))

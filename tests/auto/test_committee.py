@@ -23,7 +23,9 @@ def fitted(X, y, **params):
 def small_limits(monkeypatch):
     """Limits under which a few hundred rows make a large table."""
     monkeypatch.setattr(folds, "SMALL_ROWS", 200)
-    monkeypatch.setattr(folds, "FOLDED_ROWS", 500)
+    monkeypatch.setattr(folds, "JUDGED_ROWS", 200)
+    monkeypatch.setattr(folds, "JUDGED_RARE_ROWS", 20)
+    monkeypatch.setattr(folds, "LARGE_ROWS", 500)
     monkeypatch.setattr(search, "SAMPLE_ROWS", 400)
     monkeypatch.setattr(search, "SCREENED_ROWS", 300)
     monkeypatch.setattr(candidates, "MACHINE_ROWS", 200)
@@ -32,7 +34,7 @@ def small_limits(monkeypatch):
 def candidates_of(X, y, **given):
     with AutoCommittee()._learning(X, y, **given) as training:
         context = candidates.FitContext.of(training, 0, None)
-        return context, [train(0) for train in context.trainers()]
+        return context, [train(0) for train in candidates.trainers(context)]
 
 
 def test_it_beats_a_forest_where_trees_are_the_wrong_kind():
@@ -86,16 +88,21 @@ def test_neighbours_are_positions_among_the_rows_given_to_fit():
 
 
 @pytest.mark.parametrize(
-    ("n_rows", "n_folds", "machines"), [(150, 8, True), (400, 5, False), (900, 1, False)]
+    ("n_rows", "n_folds", "n_models", "machines"), [(150, 5, 3, True), (400, 3, 2, False), (900, 1, 1, False)]
 )
-def test_the_tables_size_decides_the_folds_and_members(small_limits, n_rows, n_folds, machines):
+def test_the_tables_size_decides_the_folds_and_members(small_limits, n_rows, n_folds, n_models, machines):
     X, y = mixed(n_rows + 200)
     context, trained = candidates_of(X[200:], y[200:])
     assert len(context.folds) == n_folds
-    assert ("Gaussian SVM" in [each.member.name for each in trained]) == machines
+    assert ("Gaussian SVM" in [each.name for each in trained]) == machines
     model = fitted(X[200:], y[200:])
+    assert len(model.members_.views) == n_models
     assert model.score(X[:200], y[:200]) > 0.65
     np.testing.assert_array_equal(model.predict_proba(X[7:8]), model.predict_proba(X)[7:8])
+
+
+def test_a_rare_class_is_judged_on_every_fold(small_limits):
+    assert len(candidates_of(numbers(400)[0], np.arange(400) % 25 == 0)[0].folds) == 5
 
 
 def test_a_ratio_that_decides_the_class_is_found():
@@ -119,11 +126,13 @@ def test_no_member_looks_better_than_chance_on_noise(binding):
     X = pd.DataFrame(rng.normal(size=(800, 6))[rows], columns=list("abcdef"))
     X["name"], y = rng.integers(300, size=800)[rows].astype(str), rng.integers(2, size=800)[rows]
     context, trained = candidates_of(X, y, **({binding: rows} if binding else {}))
-    for member, scores in trained:
-        assert (scores.argmax(axis=1) == y[context.judged]).mean() < 0.65, member.name
+    for each in trained:
+        assert (each.held_out.argmax(axis=1) == y[context.judged]).mean() < 0.65, each.name
 
 
-def test_in_time_order_it_learns_from_the_latest_rows():
+@pytest.mark.parametrize("large_rows", [500, 50_000])
+def test_in_time_order_it_learns_from_the_latest_rows(monkeypatch, large_rows):
+    monkeypatch.setattr(folds, "LARGE_ROWS", large_rows)
     rng = np.random.default_rng(0)
     X = pd.DataFrame({"shop": rng.integers(6, size=600), "noise": rng.normal(size=600)})
     X.loc[580:, "shop"] = np.arange(20) % 2 + 6  # two shops that only the last fold has
@@ -166,13 +175,13 @@ def test_a_large_table_may_have_ids_empty_columns_and_a_class_of_one_row(small_l
 def test_a_very_wide_tables_network_keeps_the_columns_that_matter(monkeypatch):
     monkeypatch.setitem(candidates.NETWORKS, "network", Descent(most_inputs=30))
     X = np.random.default_rng(0).normal(size=(100, 10))
-    (network,) = (each.member for each in candidates_of(X, X[:, 7] > 0)[1] if each.member.name == "network")
-    assert all(7 in own.inputs.columns and len(own.inputs.columns) <= 30 for own in network.models)
+    (network,) = (each for each in candidates_of(X, X[:, 7] > 0)[1] if each.name == "network")
+    assert all(7 in own.inputs.columns and len(own.inputs.columns) <= 30 for own in network.models())
 
 
 def test_a_wide_table_gets_no_covariances():
     X, y = numbers(40)
-    names = [each.member.name for each in candidates_of(np.tile(X, 150), y)[1]]
+    names = [each.name for each in candidates_of(np.tile(X, 150), y)[1]]
     assert "Gaussian SVM" in names
     assert "quadratic discriminant" not in names
 

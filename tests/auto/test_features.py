@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from comite.auto.features.bins import learn_edges, to_bins
-from comite.auto.features.encodings import PRIOR_ROWS, Encoder
+from comite.auto.features.encodings import PRIOR_ROWS, Encoder, Encodings
 from comite.auto.features.formulas import all_formulas, calculate
 from comite.auto.features.search import design
 from comite.auto.features.view import by_feature
@@ -45,10 +45,21 @@ def test_an_encoding_is_a_shrunk_mean_and_a_count():
     encoding, _ = encoded(codes, y)
     cells = pd.Series(y - y.mean()).groupby(list(codes.T))
     sums, counts = cells.transform("sum"), cells.transform("size")
-    np.testing.assert_allclose(encoding(codes.T.copy()), [sums / (counts + PRIOR_ROWS), counts], atol=1e-6)
-    assert not encoding(np.array([[9.0, np.nan], [0.0, 0.0]])).any()
+    np.testing.assert_allclose(
+        Encodings.of([encoding])(codes.T.copy()), [sums / (counts + PRIOR_ROWS), counts], atol=1e-6
+    )
+    assert not Encodings.of([encoding])(np.array([[9.0, np.nan], [0.0, 0.0]])).any()
     with pytest.raises(ValueError, match="each key"):
         replace(encoding, table=encoding.table[:, 1:])
+
+
+def test_several_encodings_give_what_each_gives_alone():
+    rng = np.random.default_rng(0)
+    parts = [encoded(rng.integers(n, size=(60, 2)).astype(float), np.arange(60) % 2)[0] for n in (3, 9, 5)]
+    parts[1] = replace(parts[1], features=np.array([1]))
+    queries = rng.integers(10, size=(2, 200)).astype(float)
+    alone = [Encodings.of([each])(queries) for each in parts]
+    np.testing.assert_array_equal(Encodings.of(parts)(queries), np.concatenate(alone))
 
 
 @pytest.mark.parametrize("binding", ["groups", "times"])

@@ -8,7 +8,7 @@ from scipy.stats import multivariate_t
 from comite.auto.calibration import doubted, fit_inverse_temperature, softmax
 from comite.auto.discriminants import FREEDOM, Shape, train_discriminant
 from comite.auto.svm import distances_between, train_machine
-from comite.auto.weights import EVENNESS, above_cut, local_competences, pooling_weights, prune
+from comite.auto.weights import above_cut, local_competences, pooling_weights, prior, prune
 from tests.library.estimators import numbers
 
 
@@ -85,8 +85,11 @@ def test_pooling_weights_have_the_least_penalised_loss():
     )
     targets = doubted(y, rng.random(300), 3)
 
+    dues, ridge = prior(logs, targets)
+    assert (np.diff(dues) < 0).all()
+
     def loss(w):
-        penalty = EVENNESS * np.square(w - w.mean()).sum() + (w.sum() - 1) ** 2
+        penalty = ridge * np.square(w - dues * w.sum()).sum() + (w.sum() - 1) ** 2
         return penalty / 2 - (targets * np.log(softmax(np.tensordot(w, logs, 1)))).sum()
 
     best = minimize(loss, np.full(4, 0.25), bounds=[(0, None)] * 4).x

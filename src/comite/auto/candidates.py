@@ -1,28 +1,22 @@
 """Which members a table gets, and how each is trained and judged."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from comite.auto.boosting.booster import Booster, Boosting
+from comite.auto.context import FitContext, in_each
 from comite.auto.discriminants import Shape, train_discriminant
 from comite.auto.features.search import Design
-from comite.auto.folds import Fold, Split, plan, relative_weights
+from comite.auto.folds import Fold, relative_weights
 from comite.auto.forests import train_forest
-from comite.auto.mixed import Member
 from comite.auto.network.inputs import Inputs
 from comite.auto.network.perceptron import Descent, Trainer
-from comite.auto.preprocessing import Axes
-from comite.auto.stopping import train_together
+from comite.auto.stopping import train_for
 from comite.auto.svm import distances_between, train_machine
 from comite.core.arrays import Floats, Ints
-from comite.core.scaling import Indicators
-from comite.core.seeds import spawn
-from comite.core.threads import in_threads
-from comite.core.training import TrainingSet
 
 # Each has its rules, and whether it also gets the derived columns.
 BOOSTERS = {
@@ -46,90 +40,67 @@ MACHINES = {
     "narrow Gaussian SVM": (False, 3.0, 0.1),
     "Laplacian SVM": (True, 1.0, 0.1),
 }
-N_TREES = 100  # of the extra trees, over all folds
-POINT_ROWS, POINT_CELLS = 10_000, 10**7  # the most, for discriminants and machines
+HASTE = 2  # times a booster's rate, in folds whose models will not answer
+REFIT_STEPS, MOST_SLOWING = 200, 4  # a short booster is refitted more slowly, up to these steps in all
+MORE_STEPS = 1.1  # that a booster bears on all the rows
+N_TREES = 48  # of the extra trees, in each fold or refit
 DISCRIMINANT_CELLS = 500_000  # of all the classes' covariances
 MACHINE_ROWS, MACHINE_CLASSES = 1_500, 40
 
 
 class Candidate(NamedTuple):
-    member: Member
+    name: str
     held_out: Floats  # scores for the judged rows, each from a model that did not see it
+    models: Callable[[], tuple[Any, ...]]  # trains those that answer, which only a chosen member needs
+    takes_points: bool = False
 
 
-@dataclass(frozen=True)
-class FitContext:
-    """What the candidates of one table share."""
-
-    training: TrainingSet
-    splits: list[Split]
-    folds: list[Fold]
-    judged: Ints  # the held-out rows, fold after fold
-    axes: Axes | None
-
-    @classmethod
-    def of(cls, training: TrainingSet, seed: int, n_jobs: int | None) -> "FitContext":
-        splits = plan(training, seed)
-        folds = in_threads(lambda split: Fold.of(training, split, seed), splits, n_jobs)
-        rows, axes = training.rows, None
-        if len(rows) <= POINT_ROWS and len(splits) > 1:
-            indicators = Indicators.learn(rows)
-            n_axes = len(rows.n_categories) + len(indicators.features)
-            axes = Axes.learn(indicators, rows) if len(rows) * n_axes <= POINT_CELLS else None
-        return cls(training, splits, folds, np.concatenate([split.held for split in splits]), axes)
-
-    @cached_property
-    def points(self) -> Floats:
-        return self.axes(self.training.rows) if self.axes else np.empty((0, 0))
-
-    def answering(self, of_each_fold: Sequence[Any]) -> tuple[Any, ...]:
-        return tuple(own for own, split in zip(of_each_fold, self.splits, strict=True) if split.answers)
-
-    def trainers(self) -> list[Callable[[int], Candidate]]:
-        """Those that the table allows. Each takes a seed."""
-        training, n_classes = self.training, len(self.training.classes)
-        kinds: list[tuple[Any, Any]] = [
-            (_boosting, BOOSTERS),
-            (_network, NETWORKS),
-            (_forest, ["extra trees"]),
-        ]
-        if self.axes and n_classes * self.points.shape[1] ** 2 <= DISCRIMINANT_CELLS:
-            kinds.append((_discriminant, SHAPES))
-        # A machine is judged by leaving one row out, and all of its rows count alike.
-        is_plain = training.is_exchangeable and training.weights is None
-        if self.axes and is_plain and len(training.y) <= MACHINE_ROWS and 1 < n_classes <= MACHINE_CLASSES:
-            kinds.append((_machine, MACHINES))
-        return [partial(train, self, name) for train, names in kinds for name in names]
-
-    def seeded_folds(self, seed: int) -> list[tuple[Fold, int]]:
-        return list(zip(self.folds, spawn(seed, len(self.folds)).tolist(), strict=True))
-
-    def stopped(self, name: str, learners: Sequence[Any], most_steps: int) -> Candidate:
-        y, weights = self.training.y[self.judged], relative_weights(self.training)[self.judged]
-        models, held_out = train_together(learners, y, weights, most_steps)
-        return Candidate(Member(name, self.answering(models)), held_out)
+def trainers(context: FitContext) -> list[Callable[[int], Candidate]]:
+    """Those that the table allows. Each takes a seed."""
+    training, n_classes = context.training, len(context.training.classes)
+    kinds: list[tuple[Any, Any]] = [(_boosting, BOOSTERS), (_network, NETWORKS), (_forest, ["extra trees"])]
+    if context.axes and n_classes * context.points.shape[1] ** 2 <= DISCRIMINANT_CELLS:
+        kinds.append((_discriminant, SHAPES))
+    # A machine is judged by leaving one row out, and all of its rows count alike.
+    is_plain = training.is_exchangeable and training.weights is None
+    if context.axes and is_plain and len(training.y) <= MACHINE_ROWS and 1 < n_classes <= MACHINE_CLASSES:
+        kinds.append((_machine, MACHINES))
+    return [partial(train, context, name) for train, names in kinds for name in names]
 
 
 def _boosting(context: FitContext, name: str, seed: int) -> Candidate:
-    (rules, derived), boosters = BOOSTERS[name], []
-    for fold, own in context.seeded_folds(seed):
+    rules, derived = BOOSTERS[name]
+    if context.refits:
+        rules = rules._replace(rate=rules.rate * HASTE, most_steps=rules.most_steps // HASTE)
+
+    def start(rules: Boosting, fold: Fold, seed: int) -> Booster:
         used = slice(None if derived else fold.design.n_plain)
         bins = np.hstack([fold.design.bins[used], fold.held.bins[used]])
-        boosters.append(
-            Booster(bins, fold.design.nominal[used], fold.y, fold.weights, fold.n_classes, rules, own)
-        )
-    return context.stopped(name, boosters, rules.most_steps)
+        return Booster(bins, fold.design.nominal[used], fold.y, fold.weights, fold.n_classes, rules, seed)
+
+    def refit(fold: Fold, seed: int) -> Any:
+        slowing = min(max(REFIT_STEPS / (n_steps * len(context.refits)), 1), MOST_SLOWING)
+        slow = rules._replace(rate=rules.rate / slowing, most_steps=round(n_steps * slowing * MORE_STEPS))
+        return train_for(start(slow, fold, seed), slow.most_steps)
+
+    n_steps, models, held_out = context.stop(partial(start, rules), seed, rules.most_steps)
+    return Candidate(name, held_out, lambda: in_each(context.refits, refit, seed) or models)
 
 
 def _network(context: FitContext, name: str, seed: int) -> Candidate:
-    rules, trainers = NETWORKS[name], []
-    for fold, own in context.seeded_folds(seed):
+    rules = NETWORKS[name]
+
+    def start(fold: Fold, seed: int) -> Trainer:
         chosen = fold.design
-        inputs = _inputs(chosen, rules)
         values = np.hstack([chosen.values, fold.held.values[: len(chosen.values)]])
         y, weights = fold.y[chosen.sample], fold.weights[chosen.sample]
-        trainers.append(Trainer(inputs, values, y, weights, fold.n_classes, rules, own))
-    return context.stopped(name, trainers, rules.most_steps)
+        return Trainer(_inputs(chosen, rules), values, y, weights, fold.n_classes, rules, seed)
+
+    def refit(fold: Fold, seed: int) -> Any:
+        return train_for(start(fold, seed), n_steps)
+
+    n_steps, models, held_out = context.stop(start, seed, rules.most_steps)
+    return Candidate(name, held_out, lambda: in_each(context.refits, refit, seed) or models)
 
 
 def _inputs(chosen: Design, rules: Descent) -> Inputs:
@@ -143,12 +114,10 @@ def _inputs(chosen: Design, rules: Descent) -> Inputs:
 
 
 def _forest(context: FitContext, name: str, seed: int) -> Candidate:
-    n_trees = N_TREES // max(len(context.folds), 2)
-    forests = [train_forest(fold, n_trees, own) for fold, own in context.seeded_folds(seed)]
-    held_out = np.concatenate(
-        [forest(fold.held) for forest, fold in zip(forests, context.folds, strict=True)]
-    )
-    return Candidate(Member(name, context.answering(forests)), held_out)
+    grow = partial(train_forest, N_TREES)
+    models = in_each(context.folds, grow, seed)
+    held_out = [forest(fold.held) for forest, fold in zip(models, context.folds, strict=True)]
+    return Candidate(name, np.concatenate(held_out), lambda: in_each(context.refits, grow, seed) or models)
 
 
 def _discriminant(context: FitContext, name: str, seed: int) -> Candidate:
@@ -159,12 +128,12 @@ def _discriminant(context: FitContext, name: str, seed: int) -> Candidate:
             points[rows], training.y[rows], weights[rows], len(training.classes), SHAPES[name]
         )
 
-    held_out = [trained(split.taught)(points[split.held]) for split in context.splits if len(split.held)]
-    return Candidate(Member(name, (trained(slice(None)),), takes_points=True), np.concatenate(held_out))
+    held_out = [trained(split.taught)(points[split.held]) for split in context.splits]
+    return Candidate(name, np.concatenate(held_out), lambda: (trained(slice(None)),), takes_points=True)
 
 
 def _machine(context: FitContext, name: str, seed: int) -> Candidate:
     points, (manhattan, narrowness, ridge) = context.points, MACHINES[name]
     distances = distances_between(points, points, manhattan)
     machine, left_out = train_machine(points, context.training.y, manhattan, distances, narrowness, ridge)
-    return Candidate(Member(name, (machine,), takes_points=True), left_out[context.judged])
+    return Candidate(name, left_out[context.judged], lambda: (machine,), takes_points=True)

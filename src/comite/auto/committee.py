@@ -1,14 +1,14 @@
 """The committee to try first on any table."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from comite.auto.calibration import doubted, fit_inverse_temperature, softmax
-from comite.auto.candidates import Candidate, FitContext
+from comite.auto.candidates import Candidate, trainers
+from comite.auto.context import FitContext
 from comite.auto.folds import relative_weights
-from comite.auto.mixed import Mixed
+from comite.auto.mixed import Member, Mixed, calibrated
 from comite.auto.weights import NEIGHBOURS, above_cut, local_competences, logarithms, prune
 from comite.core.arrays import Floats, Ints
 from comite.core.base import Committee, Explanation, check_flag
@@ -71,29 +71,30 @@ class AutoCommittee(Committee):
         # These matrices are too small to gain from BLAS's threads, whose number would change the last bits.
         with one_blas_thread:
             context = FitContext.of(training, folds_seed, self.n_jobs)
-            trainers = context.trainers()
-            jobs = zip(trainers, spawn(members_seed, len(trainers)).tolist(), strict=True)
-            candidates = in_threads(lambda job: job[0](job[1]), jobs, self.n_jobs, self._progress("Training"))
-            self._judge(candidates, context, np.random.default_rng(folds_seed))
+            allowed = trainers(context)
+            jobs = zip(allowed, spawn(members_seed, len(allowed)).tolist(), strict=True)
+            candidates = in_threads(lambda job: job[0](job[1]), jobs, self.n_jobs, self._progress("Judging"))
+            self._choose(candidates, context, np.random.default_rng(folds_seed))
 
-    def _judge(
+    def _choose(
         self, candidates: list[Candidate], context: FitContext, generator: np.random.Generator
     ) -> None:
         training, n_classes = context.training, len(self.classes_)
         order = generator.permutation(len(context.judged))[: _JUDGED_SCORES // n_classes]
         judged = context.judged[order]
         targets = doubted(training.y[judged], relative_weights(training)[judged], n_classes)
-        members, answers = [], []
-        for member, scores in candidates:
-            members.append(
-                replace(member, inverse_temperature=fit_inverse_temperature(scores[order], targets))
-            )
-            answers.append(members[-1].calibrated(scores[order]))
-        held_out = np.array(answers)
+        factors = [fit_inverse_temperature(each.held_out[order], targets) for each in candidates]
+        held_out = np.array(
+            [calibrated(each.held_out[order], own) for each, own in zip(candidates, factors, strict=True)]
+        )
         kept, weights = prune(logarithms(held_out), targets)
-        views = context.answering([fold.design.view for fold in context.folds])
-        self.members_ = Mixed(tuple(members), views, context.axes).take(kept)
-        self.member_names_ = [members[i].name for i in kept]
+
+        def member(i: int) -> Member:
+            return Member(candidates[i].name, candidates[i].models(), candidates[i].takes_points, factors[i])
+
+        members = in_threads(member, kept, self.n_jobs, self._progress("Training"))
+        self.members_ = Mixed.of(members, context.views, context.axes)
+        self.member_names_ = [each.name for each in members]
         self.weights_, self.inverse_temperature_ = weights / weights.sum(), float(weights.sum())
         region = slice(min(_REGION_ROWS, max(_REGION_SCORES // n_classes, NEIGHBOURS)))
         self._keep_region(held_out[kept, region].transpose(1, 0, 2), judged[region], training)

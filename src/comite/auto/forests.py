@@ -38,10 +38,10 @@ class Average:
         return np.log(shares / len(self.trees) + DOUBT)
 
 
-def train_forest(fold: Fold, n_trees: int, seed: int) -> Average:
+def train_forest(n_trees: int, fold: Fold, seed: int) -> Average:
     chosen = fold.design
     values, y = chosen.bins[: chosen.n_plain, chosen.sample].T.astype(np.float64), fold.y[chosen.sample]
-    columns = sort_columns(values, np.zeros(chosen.n_plain, np.int64), y, fold.n_classes)
+    columns = sort_columns(values, np.zeros(chosen.n_plain, np.int64), y, fold.n_classes, ranks_only=True)
     n_tried = max(1, min(int(0.4 * chosen.n_plain), 4 * isqrt(chosen.n_plain)))
     rules = Rules(1 + len(y) // 10_000, 0.0, n_tried, random_cuts=True)
     return Average(

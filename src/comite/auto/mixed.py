@@ -1,6 +1,7 @@
 """Members of different kinds, each with calibrated probabilities."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -24,8 +25,9 @@ class Member:
     takes_points: bool = False
     inverse_temperature: float = 1.0
 
-    def calibrated(self, scores: Floats) -> Floats:
-        return np.rint(softmax(self.inverse_temperature * scores) / GRID) * GRID
+
+def calibrated(scores: Floats, inverse_temperature: float) -> Floats:
+    return np.rint(softmax(inverse_temperature * scores) / GRID) * GRID
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,12 @@ class Mixed:
     members: tuple[Member, ...]
     views: tuple[View, ...]
     axes: Axes | None
+
+    @classmethod
+    def of(cls, members: Sequence[Member], views: tuple[View, ...], axes: Axes | None) -> "Mixed":
+        """Without the views or the axes, if none of these members needs them."""
+        kinds = {member.takes_points for member in members}
+        return cls(tuple(members), views if False in kinds else (), axes if True in kinds else None)
 
     def __len__(self) -> int:
         return len(self.members)
@@ -47,12 +55,8 @@ class Mixed:
             for member in self.members:
                 inputs = points if member.takes_points else columns
                 scores: Any = sum(model(own) for model, own in zip(member.models, inputs, strict=True))
-                answers.append(member.calibrated(scores / len(inputs)))
+                answers.append(calibrated(scores / len(inputs), member.inverse_temperature))
         return np.stack(answers, axis=1)
 
     def take(self, members: Ints) -> "Mixed":
-        """Without the views or the axes, if none of these members needs them."""
-        kept = tuple(self.members[i] for i in members)
-        kinds = {member.takes_points for member in kept}
-        views, axes = self.views if False in kinds else (), self.axes if True in kinds else None
-        return replace(self, members=kept, views=views, axes=axes)
+        return Mixed.of([self.members[i] for i in members], self.views, self.axes)

@@ -5,13 +5,15 @@ Members are pooled by a weighted sum of their log-probabilities.
 
 import numpy as np
 from scipy.optimize import nnls
+from scipy.special import entr
 
 from comite.auto.algebra import cholesky, whitener
 from comite.auto.calibration import LEAST, softmax
 from comite.core.arrays import Floats, Ints
 
 DOUBT = 1e-4  # no member rules a class out
-EVENNESS = 15.0  # a ridge that draws the weights toward equal shares, and that more rows outweigh
+TOLERANCE = 0.05  # of the best member's loss: each time that a member is this much worse divides its due by e
+LEAST_RIDGE, NOISE_RIDGE = 3.0, 100.0  # toward the due shares; more rows outweigh it
 LEAST_SHARE = 0.04  # of the weight; a member with less is pruned
 NEIGHBOURS = 30
 LOCALITY = 1.0  # how much a member's loss near the query moves its weight
@@ -23,11 +25,22 @@ def logarithms(probabilities: Floats) -> Floats:
     return np.log(probabilities + DOUBT)
 
 
+def prior(logs: Floats, targets: Floats) -> tuple[Floats, float]:
+    """Each member's due share, by its own loss, and the ridge that draws the weights toward those shares.
+
+    Where labels are mostly noise, free weights would fit it. So the ridge grows with what is unexplained.
+    """
+    losses = np.maximum(-np.tensordot(logs, targets, 2) / targets.sum(), 0)
+    dues = softmax(-losses / (TOLERANCE * (losses.min() + 0.02)))
+    unexplained = losses.min() / max(entr(targets.sum(axis=0) / targets.sum()).sum(), losses.min(), 1e-9)
+    return dues, LEAST_RIDGE + NOISE_RIDGE * unexplained**2
+
+
 def pooling_weights(logs: Floats, targets: Floats) -> Floats:
     """The weights, none negative, with the least penalised log loss. `logs` is members by rows by classes."""
-    weights, masses = np.full(len(logs), 1 / len(logs)), targets.sum(axis=1)
-    apart = np.eye(len(logs)) - 1 / len(logs)
-    penalty = EVENNESS * apart + 1  # the one draws their sum toward one
+    (weights, ridge), masses = prior(logs, targets), targets.sum(axis=1)
+    apart = np.eye(len(logs)) - weights[:, None]
+    penalty = ridge * apart.T @ apart + 1  # the one draws their sum toward one
     flat = logs.reshape(len(logs), -1)
     for _ in range(_NEWTON_STEPS):
         pooled = softmax(np.tensordot(weights, logs, 1))

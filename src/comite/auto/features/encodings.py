@@ -1,6 +1,8 @@
 """Target encoding: a category, or a combination of values, stands for how often it has each class."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +25,27 @@ class Encoding:
         if self.keys.ndim != 1 or self.table.ndim != 2 or self.table.shape[1] != len(self.keys) + 1:
             raise ValueError("An encoding needs a column for each key.")
 
+
+class Encodings(NamedTuple):
+    """Several, end to end, so that one call applies them all."""
+
+    features: Ints
+    keys: Array
+    table: Array
+    ends: Ints  # encodings by (the end of its features, the end of its keys)
+
+    @classmethod
+    def of(cls, parts: Sequence[Encoding]) -> "Encodings":
+        sizes = np.array([(len(each.features), len(each.keys)) for each in parts], np.int64).reshape(-1, 2)
+        return cls(
+            np.concatenate([np.empty(0, np.int64), *(each.features for each in parts)]),
+            np.concatenate([np.empty(0, np.uint64), *(each.keys for each in parts)]),
+            np.hstack([each.table for each in parts] or [np.empty((0, 0), np.float32)]),
+            sizes.cumsum(axis=0),
+        )
+
     def __call__(self, columns: Floats) -> Floats:
-        return _look_up(self.features, columns, self.keys, self.table)
+        return _look_up(*self, columns)
 
 
 class Encoder:
@@ -93,15 +114,18 @@ def _hash(features: Ints, columns: Floats) -> Array:
 
 
 @kernel
-def _look_up(features: Ints, values: Floats, keys: Array, table: Array) -> Floats:
-    hashes = _hash(features, values)
-    columns = np.empty((len(table), len(hashes)))
-    for row in range(len(hashes)):
-        at, size = 0, len(keys)
-        while size > 1:
-            half = size >> 1
-            at, size = at + half * (keys[at + half] <= hashes[row]), size - half
-        at = at if size and keys[at] == hashes[row] else len(keys)
-        for c in range(len(table)):
-            columns[c, row] = table[c, at]
+def _look_up(features: Ints, keys: Array, table: Array, ends: Ints, values: Floats) -> Floats:
+    columns = np.empty((len(ends) * len(table), values.shape[1]))
+    first_feature = first_key = 0
+    for e in range(len(ends)):
+        hashes, own = _hash(features[first_feature : ends[e, 0]], values), keys[first_key : ends[e, 1]]
+        for row in range(len(hashes)):
+            at, size = 0, len(own)
+            while size > 1:
+                half = size >> 1
+                at, size = at + half * (own[at + half] <= hashes[row]), size - half
+            at = at if size and own[at] == hashes[row] else len(own)
+            for c in range(len(table)):  # each earlier table has one more column than keys
+                columns[e * len(table) + c, row] = table[c, first_key + e + at]
+        first_feature, first_key = ends[e, 0], ends[e, 1]
     return columns

@@ -1,12 +1,13 @@
 """The columns of one fold: first the plain ones, then the derived ones."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from comite.auto.features.bins import to_bins
-from comite.auto.features.encodings import Encoding
+from comite.auto.features.encodings import Encoding, Encodings
 from comite.auto.features.formulas import calculate
 from comite.core.arrays import Array, Floats, Ints
 from comite.core.kernels import kernel
@@ -34,10 +35,13 @@ class View:
         if self.formulas.ndim != 2 or self.formulas.shape[1] != 3 or self.edges.shape[1] > 254:
             raise ValueError("The formulas or the bins are unsound.")
 
+    @cached_property
+    def _encode(self) -> Encodings:
+        return Encodings.of(self.encodings)
+
     def __call__(self, rows: Rows) -> Columns:
         features = by_feature(rows)
-        derived = [encoding(features) for encoding in self.encodings]
-        values = np.concatenate([features, *derived, calculate(self.formulas, features)])
+        values = np.concatenate([features, self._encode(features), calculate(self.formulas, features)])
         values[self.nominal] = ranks(features[self.nominal], self.common)
         return Columns(values, to_bins(values, self.edges))
 
