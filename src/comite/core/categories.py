@@ -1,5 +1,6 @@
 """Which columns of a DataFrame are nominal, and the codes of their values."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,20 +12,24 @@ from comite.core.frames import holds_numbers
 UNSEEN = -1.0
 """The code of a category that `fit` did not see."""
 
+_FEW_ROWS = 8  # are looked up one by one sooner than their distinct values are found
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal"}
 BOOLEANS = [pd.Index(own, bool) for own in ([], [False], [True], [False, True])]
 _DATES = {"date", "datetime", "datetime64", "period", "time", "timedelta", "timedelta64", "complex"}
 
 
-def boolean_columns(frame: pd.DataFrame) -> tuple[list[int], Bools]:
-    """The positions and cells of the boolean columns. `get_dummies` makes too many to take one at a time."""
-    flags = [position for position, dtype in enumerate(frame.dtypes) if dtype == np.dtype(bool)]
-    return flags, frame.iloc[:, flags].to_numpy(bool) if flags else np.empty((len(frame), 0), bool)
+def boolean_columns(columns: list[Any]) -> tuple[list[int], Bools]:
+    """The positions of the boolean columns, and their cells by columns. `get_dummies` makes very many."""
+    flags = [
+        position
+        for position, own in enumerate(columns)
+        if own.dtype.type is np.bool_ and type(own) is np.ndarray
+    ]
+    return flags, np.array([columns[position] for position in flags], bool, ndmin=2)[: len(flags)]
 
 
 def is_nominal(column: pd.Series) -> bool:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return True
+    """For a column that does not have the type 'category'."""
     refuse_dates(column)
     kind = pd.api.types.infer_dtype(column)
     return kind == "boolean" or not (kind in _NUMBERS or holds_numbers(column))
@@ -35,26 +40,53 @@ def refuse_dates(column: pd.Series) -> None:
         raise ValueError(f"Column {column.name!r} holds {kind} values. Turn them into real numbers.")
 
 
-def categories_of(column: pd.Series) -> pd.Index:
+def categories_of(column: Any) -> pd.Index:
     """Only the values that occur, so that rows outside `fit` leave no trace; declared order, else sorted."""
-    categorical = column.array if isinstance(column.dtype, pd.CategoricalDtype) else pd.Categorical(column)
+    categorical = column if isinstance(column, pd.Categorical) else pd.Categorical(column)
     occurs = np.bincount(categorical.codes + np.int64(1), minlength=len(categorical.categories) + 1)[1:] > 0
     return categorical.categories if occurs.all() else categorical.categories[occurs]
 
 
-def category_codes(column: pd.Series, categories: pd.Index) -> Floats:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        codes, seen = column.array.codes, column.array.categories
-    else:
-        codes, seen = pd.factorize(column)
-    known = np.arange(len(seen)) if seen is categories else codes_among(seen, categories, column.name)
-    return np.append(known, np.nan)[codes]
+class Codebook:
+    """The codes of one column's categories.
+
+    Values match by Python's equality, under which True, 1 and 1.0 are one value, and "1" is another.
+    """
+
+    def __init__(self, name: Any, categories: pd.Index) -> None:
+        self.name, self.categories = name, categories
+
+    def encode(self, column: Any) -> Floats:
+        categorical = isinstance(column, pd.Categorical)
+        if categorical and column.categories is self.categories:
+            return np.where(column.codes < 0, np.nan, column.codes)
+        if len(column) <= _FEW_ROWS:
+            values = _few_values(column)
+            codes = iter(self.codes([value for value in values if value is not None]))
+            return np.array([np.nan if value is None else next(codes) for value in values])
+        places, seen = (column.codes, column.categories) if categorical else pd.factorize(column)
+        return np.array([*self.codes(seen.tolist()), np.nan]).take(places)
+
+    def codes(self, values: list[Any]) -> list[float]:
+        texts = {isinstance(value, str) for value in values}
+        if texts and self._texts and texts.isdisjoint(self._texts):
+            raise ValueError(
+                f"Column {self.name!r} held values like {self.categories[0]!r} in fit, but now {values[0]!r}."
+            )
+        return [self._positions.get(value, UNSEEN) for value in values]
+
+    @cached_property
+    def _positions(self) -> dict[Any, int]:
+        return {value: i for i, value in enumerate(self.categories.tolist())}
+
+    @cached_property
+    def _texts(self) -> set[bool]:
+        """Whether the categories are text: yes, no, or both."""
+        return {isinstance(value, str) for value in self._positions}
 
 
-def codes_among(values: pd.Index, categories: pd.Index, name: Any) -> list[float]:
-    """By Python's equality, under which True, 1 and 1.0 are one value, and "1" is another."""
-    position, own = {value: i for i, value in enumerate(categories.tolist())}, values.tolist()
-    sides = [{isinstance(value, str) for value in side} for side in (position, own)]
-    if all(sides) and sides[0].isdisjoint(sides[1]):
-        raise ValueError(f"Column {name!r} held values like {categories[0]!r} in fit, but now {own[0]!r}.")
-    return [position.get(value, UNSEEN) for value in own]
+def _few_values(column: Any) -> list[Any]:
+    """With None for a missing one."""
+    if isinstance(column, pd.Categorical):
+        return [column.categories[code] if code >= 0 else None for code in column.codes.tolist()]
+    return [None if pd.isna(value) is True else value for value in column.tolist()]

@@ -28,6 +28,13 @@ class _HelperLibrary(JITCodeLibrary):
     Numba would do both again at each level of calls, which takes most of a first compilation.
     """
 
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:  # for which Numba would set up all the passes too
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
+
     def _optimize_final_module(self) -> None:
         self._shared_module = self._final_module.clone()
         for module, linkage in (

@@ -1,6 +1,7 @@
 """Turn users' tables and labels into the arrays that everything else works on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from comite.core.arrays import Array, Floats, Ints, Matrix
 from comite.core.categories import (
     BOOLEANS,
+    Codebook,
     boolean_columns,
     categories_of,
-    category_codes,
-    codes_among,
     is_nominal,
     refuse_dates,
 )
@@ -93,14 +93,15 @@ class Schema:
             return cls(None, rows.n_categories, {}), rows
         if not table.columns.is_unique:
             raise ValueError(f"X repeats the column {table.columns[table.columns.duplicated()][0]!r}.")
-        flags, cells = boolean_columns(table)
-        occurring = np.add(~cells.all(axis=0), 2 * cells.any(axis=0)).tolist()
+        columns = [] if all(dtype.kind in "fiu" for dtype in table.dtypes) else _columns_of(table)
+        flags, cells = boolean_columns(columns)
+        occurring = np.add(~cells.all(axis=1), 2 * cells.any(axis=1)).tolist()
         categories = {position: BOOLEANS[own] for position, own in zip(flags, occurring, strict=True)}
-        for position, dtype in enumerate(table.dtypes):
-            if (
-                dtype.kind not in "fiu"
+        for position, column in enumerate(columns):
+            if isinstance(column, pd.Categorical) or (
+                column.dtype.kind not in "fiu"
                 and position not in categories
-                and is_nominal(column := table.iloc[:, position])
+                and is_nominal(table.iloc[:, position])
             ):
                 categories[position] = categories_of(column)
         n_categories = np.zeros(table.shape[1], np.int64)
@@ -139,28 +140,39 @@ class Schema:
     def _codes(self, frame: pd.DataFrame) -> Matrix:
         if not self.categories and (plain := frame.to_numpy()).dtype.kind in "fiu":
             return _numbers(plain)
-        values = np.empty(frame.shape)
-        flags, cells = boolean_columns(frame)
-        codes = [self._flag_codes(position, frame.columns[position]) for position in flags]
-        values[:, flags] = np.where(cells, *np.reshape(codes, (-1, 2)).T)
-        rest = sorted(set(range(frame.shape[1])) - set(flags))
-        for position, (_, column) in zip(
-            rest, (frame.iloc[:, rest] if flags else frame).items(), strict=True
-        ):
-            if position in self.categories:
-                values[:, position] = category_codes(column, self.categories[position])
-                continue
-            refuse_dates(column)
-            try:
-                values[:, position] = as_numbers(column)
-            except (TypeError, ValueError) as error:
-                raise ValueError(f"Column {column.name!r} held numbers in fit, but now: {error}") from None
-        return _numbers(values)
+        values, columns, books = np.empty(frame.shape).T, _columns_of(frame), self._codebooks
+        flags, cells = boolean_columns(columns)
+        if flags:
+            codes = np.array([books[own].codes([True, False]) if own in books else [1, 0] for own in flags])
+            values[flags] = np.where(cells, codes[:, :1], codes[:, 1:])
+        for position in sorted(set(range(len(columns))) - set(flags)):
+            column = columns[position]
+            if position in books:
+                values[position] = books[position].encode(column)
+            elif type(column) is np.ndarray and column.dtype.kind in "fiu":
+                values[position] = column
+            else:
+                values[position] = _as_in_fit(frame.iloc[:, position])
+        return _numbers(values.T)
 
-    def _flag_codes(self, position: int, name: Any) -> list[float]:
-        """Of True and of False."""
-        seen = self.categories.get(position)
-        return [1.0, 0.0] if seen is None else codes_among(BOOLEANS[3], seen, name)[::-1]
+    @cached_property
+    def _codebooks(self) -> dict[int, Codebook]:
+        names = range(len(self.n_categories)) if self.names is None else self.names.tolist()
+        return {position: Codebook(names[position], own) for position, own in self.categories.items()}
+
+
+def _columns_of(frame: pd.DataFrame) -> list[Any]:
+    """As arrays. The public ways make a Series of each, which costs more than a row's answer."""
+    return list(frame._iter_column_arrays())  # type: ignore[operator]
+
+
+def _as_in_fit(column: pd.Series) -> Floats:
+    """The numbers of a column that held numbers in `fit`."""
+    refuse_dates(column)
+    try:
+        return as_numbers(column)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"Column {column.name!r} held numbers in fit, but now: {error}") from None
 
 
 def _numbers(table: Any) -> Matrix:

@@ -132,9 +132,12 @@ def _learn(values: Floats, n_categories: Ints) -> tuple[Floats, Floats, Floats]:
 def _points(values: Floats, low: Floats, factor: Floats, fill: Floats) -> Floats:
     points = np.empty(values.shape)
     for i in range(len(values)):
-        for f in range(values.shape[1]):
-            scaled = min(max(_scaled(values[i, f], low[f], factor[f]), -_FAR), _FAR)
-            points[i, f] = fill[f] if np.isnan(values[i, f]) else scaled
+        row, point = values[i], points[i]
+        for f in range(len(row)):  # written so that it is vectorised
+            scaled, otherwise = _scaled(row[f], low[f], factor[f]), fill[f]
+            scaled = _FAR if scaled > _FAR else scaled
+            scaled = -_FAR if scaled < -_FAR else scaled
+            point[f] = otherwise if np.isnan(row[f]) else scaled
     return points
 
 

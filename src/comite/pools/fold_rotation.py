@@ -44,9 +44,11 @@ class FoldRotation(NamedTuple):
     def validation(self, training: TrainingSet) -> list[Ints]:
         return [validation for _, validation in self.splits(training)]
 
-    def members(self, pool: Any, training: TrainingSet) -> list[Members]:
-        """Each group's share of an unfitted pool, trained on its own rows."""
-        pairs = self.splits(training)
+    def members(
+        self, pool: Any, training: TrainingSet, pairs: list[tuple[Ints, Ints]] | None = None
+    ) -> list[Members]:
+        """Each group's share of an unfitted pool, trained on its own rows. `pairs` are the `splits`."""
+        pairs = pairs or self.splits(training)
         return [
             build_members(pool, training.part(taught), self.members_seed, group, len(pairs))
             for group, (taught, _) in enumerate(pairs)

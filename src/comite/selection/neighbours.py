@@ -47,12 +47,10 @@ class Index:
         embedded = _embed(self.points[block], self.centre, self.widths)
         size, width = embedded.shape
         columns = np.zeros((width, size + -size % _LANES), np.float32)
-        columns[:-2, :size], columns[-2, :size], columns[-1, :size] = (
-            -2 * embedded[:, :-2].T,
-            1,
-            embedded[:, -2],
-        )
-        columns[:, :size] *= self.stretch[block]
+        np.multiply(embedded[:, :-2].T, -2, out=columns[:-2, :size])
+        columns[-2, :size], columns[-1, :size] = 1, embedded[:, -2]
+        if (self.stretch[block] != 1).any():
+            columns[:, :size] *= self.stretch[block]
         columns[-1, size:] = _NEVER
         return columns
 

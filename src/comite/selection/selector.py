@@ -113,9 +113,9 @@ class Selector(Chooser, Parameters):
         return sorted({check_count("k", k) for k in self.k}) or [check_count("k", self.k)]
 
     def _rotate(self, rotation: FoldRotation, training: TrainingSet) -> list[Group]:
-        return make_groups(
-            rotation.members(self._unfitted(36), training), rotation.validation(training), training
-        )
+        pairs = rotation.splits(training)
+        members = rotation.members(self._unfitted(36), training, pairs)
+        return make_groups(members, [validation for _, validation in pairs], training)
 
     def trials(
         self, groups: Sequence[Group], training: TrainingSet, rotation: FoldRotation

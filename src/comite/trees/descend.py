@@ -43,7 +43,9 @@ def _child_for(nodes: Array, node: np.record, value: float, n_categories: Ints) 
 
 
 @inline
-def _descend(nodes: Array, values: Floats, n_categories: Ints, any_nominal: bool, walk: Array) -> None:
+def _descend(
+    nodes: Array, values: Floats, n_categories: Ints, any_nominal: bool, walk: Array, read: Floats
+) -> None:
     """Put in `walk[0]` each row's leaf, or a node in which it found no way on.
 
     All rows step down together, so that the processor overlaps their waits for memory.
@@ -54,8 +56,9 @@ def _descend(nodes: Array, values: Floats, n_categories: Ints, any_nominal: bool
     n_moving = np.uint64(len(values) if nodes[0].feature != LEAF else 0)
     while n_moving:
         for i in range(n_moving if any_nominal else ZERO):
-            node = nodes[here[i]]
-            child = _child_for(nodes, node, values[rows[i], np.uint32(node.feature)], n_categories)
+            read[i] = values[rows[i], np.uint32(nodes[here[i]].feature)]
+        for i in range(n_moving if any_nominal else ZERO):
+            child = _child_for(nodes, nodes[here[i]], read[i], n_categories)
             here[i] = here[i] if child < 0 else child
         for _ in range(0 if any_nominal else _STEPS):
             for i in range(n_moving):
@@ -118,12 +121,13 @@ def answer(trees: Trees, values: Floats, n_categories: Ints, votes: Ints, probab
     any_nominal = False
     for own in n_categories:
         any_nominal |= own > 0
-    walk, stack, mixed = np.empty((3, _BLOCK), np.uint32), np.empty((largest, 2)), np.empty(n_classes)
+    walk, read = np.empty((3, _BLOCK), np.uint32), np.empty(_BLOCK)
+    stack, mixed = np.empty((largest, 2)), np.empty(n_classes)
     for start in range(0, len(values), _BLOCK):
         block = values[start : start + _BLOCK]
         for t in range(len(ends) - 1):
             tree, starts = nodes[ends[t] :], count_starts[ends[t] :]
-            _descend(tree, block, n_categories, any_nominal, walk)
+            _descend(tree, block, n_categories, any_nominal, walk, read)
             for row in range(len(block)):
                 at = walk[0, row]
                 node = tree[at]

@@ -12,7 +12,7 @@ from comite.trees.builder import COUNTS, NODES, ROWS, TreeBuilder, add_node, cou
 from comite.trees.ranks import Extent, extent_of, highest_under, look_up
 from comite.trees.words import ONE, ZERO, Index, pick
 
-_FEW_BRANCHES = 4
+_SETTING_UP = np.uint64(48)  # a counting sort takes as long as so many steps of a filter
 
 
 @helper
@@ -82,7 +82,7 @@ def _in_many(
         tree.used[ROWS] = _share_out(tree, node, extent, missing, n_missing)
         return bool(tree.used[ROWS] < len(rows))
     n_branches = extent.high - extent.low + ONE
-    if n_branches <= _FEW_BRANCHES or size * size <= n_branches + n_branches:
+    if min(n_branches, size) * size <= _SETTING_UP + n_branches + n_branches:
         _filter(tree, node, extent)
     else:
         _scatter(tree, node, extent)

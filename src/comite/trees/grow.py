@@ -12,8 +12,8 @@ from comite.trees.divide import divide
 from comite.trees.entropy import TOLERANCE, scale_of
 from comite.trees.gains import tally_node
 from comite.trees.lists import Lists, Place, Siblings, hand_down, list_root, mark_sides, weigh_groups
-from comite.trees.random_splits import Lottery, choose_at_random
-from comite.trees.splits import Choice, Rules, choose_split
+from comite.trees.random_splits import Lottery, choose_at_random, enter_features
+from comite.trees.splits import Choice, Rules, choose_split, note_mean
 from comite.trees.words import ONE, ZERO, Index
 
 _FEW_ROWS = 32  # a random tree sorts so many sooner than it hands them down
@@ -27,10 +27,7 @@ class Workbench(NamedTuple):
     """Room for growing, which all the trees of a batch use in turn."""
 
     lists: Lists
-    choice: Choice
-    lottery: Lottery
     cuts: Array
-    listed: Bools  # each feature
     classes: Array
     table: Floats
     waiting: Array
@@ -48,28 +45,37 @@ class Plan(NamedTuple):
 
 @inline
 def grow(
-    tree: TreeBuilder, columns: Columns, mask: Bools, rules: Rules, hasty: bool, bench: Workbench
+    tree: TreeBuilder,
+    columns: Columns,
+    mask: Bools,
+    rules: Rules,
+    hasty: bool,
+    bench: Workbench,
+    choice: Choice | None,
+    lottery: Lottery | None,
 ) -> bool:
-    """Grow a root into an unpruned tree, on the features of `mask`. If `hasty`, see `may_hurry`."""
-    nodes, waiting, n_rows = tree.nodes, bench.waiting, np.uint64(len(columns.y))
-    plan, random = (
-        _plan(columns.features, mask, nodes[0].weight, rules, hasty, bench),
-        rules.features_a_split > 0,
-    )
-    stop = n_rows
-    if plan.grouped or plan.ungrouped:
-        stop = list_root(bench.lists, columns, tree, bench.listed, bench.choice.occurs, plan.grouped)
+    """Grow a root into an unpruned tree, on the features of `mask`. If `hasty`, see `may_hurry`.
+
+    C4.5 has a `choice` and a random tree a `lottery`. Numba compiles nothing for the one that is None.
+    """
+    nodes, waiting, lists, n_rows = tree.nodes, bench.waiting, bench.lists, np.uint64(len(columns.y))
+    plan = _plan(columns.features, mask, rules, hasty, lists.listed)
+    if choice is not None:
+        note_mean(choice, columns.features, mask, nodes[0].weight)
+    if lottery is not None:
+        enter_features(lottery, mask)
+    stop = list_root(lists, columns, tree, plan.grouped) if plan.grouped or plan.ungrouped else n_rows
     n_waiting = _wait(waiting, ZERO, nodes, plan, Siblings(ZERO, ONE), Place(n_rows, stop, stop))
     while n_waiting:
         n_waiting -= ONE
         own = waiting[n_waiting]
         first, last, place = own.first, own.last, Place(own.start, own.stop, own.top)
         needed = max(place.stop - place.start, n_rows + n_rows) + np.uint64(columns.n_classes + 2)
-        if place.top + needed > len(bench.lists.words) or tree.used[ROWS] + n_rows + n_rows >= len(tree.rows):
+        if place.top + needed > len(lists.words) or tree.used[ROWS] + n_rows + n_rows >= len(tree.rows):
             return False
         if last - first > ONE:
             lower, upper = Siblings(first, (first + last) >> ONE), Siblings((first + last) >> ONE, last)
-            below, above = _halve(tree, columns, bench.lists, plan, lower, upper, place)
+            below, above = _halve(tree, columns, lists, plan, lower, upper, place)
             n_waiting = _wait(waiting, n_waiting, nodes, plan, lower, below)
             n_waiting = _wait(waiting, n_waiting, nodes, plan, upper, above)
             continue
@@ -77,17 +83,15 @@ def grow(
         node = nodes[first]
         scale = scale_of(tree.unit[0], node.whole and node.weight < len(bench.table), bench.table)
         present = tree.counts[node.counts : node.counts + node.n_counts]
-        tally = tally_node(bench.lists.words, bench.lists.weights, bench.classes, present, scale)
-        if random and node.stop - node.start <= _FEW_ROWS:
+        tally = tally_node(lists.words, lists.weights, bench.classes, present, scale)
+        if lottery is not None and node.stop - node.start <= _FEW_ROWS:
             place = Place(place.start, place.start, place.top)
         if place.start < place.stop:
-            _note_weights(tree, node, bench.lists)
-        if random:
-            choose_at_random(
-                columns, tree, node, place, tally, rules, plan.n_features, bench.lottery, bench.cuts
-            )
-        else:
-            choose_split(columns, tree, node, place, tally, rules, bench.choice, bench.cuts)
+            _note_weights(tree, node, lists)
+        if choice is not None:
+            choose_split(columns, tree, node, place, tally, rules, choice, lists.occurs, bench.cuts)
+        if lottery is not None:
+            choose_at_random(columns, tree, node, place, tally, rules, plan.n_features, lottery, bench.cuts)
         if node.feature == LEAF:
             continue
         if not divide(tree, columns.ranks, columns.features[node.feature], node):
@@ -103,20 +107,14 @@ def grow(
 
 
 @helper
-def _plan(features: Array, mask: Bools, weight: float, rules: Rules, hasty: bool, bench: Workbench) -> Plan:
-    many = max(0.3 * weight - TOLERANCE, 1.0)  # so many categories make a gain look better than it is
-    n_features, grouped, ungrouped, nominal, all_have_many = 0, False, False, False, True
+def _plan(features: Array, mask: Bools, rules: Rules, hasty: bool, listed: Bools) -> Plan:
+    n_features, grouped, ungrouped, nominal = 0, False, False, False
     for f in range(len(features)):
-        if mask[f]:
-            bench.lottery.features[n_features] = f
-            n_features += 1
-            nominal |= features[f].n_categories > 0
-            all_have_many &= features[f].n_categories >= many
+        n_features, nominal = n_features + mask[f], nominal | (mask[f] & (features[f].n_categories > 0))
     for f in range(len(features)):
-        bench.choice.in_mean[f] = all_have_many | (features[f].n_categories < many)
-        bench.listed[f] = mask[f] and _is_listed(features[f], n_features, rules)
-        grouped |= bench.listed[f] & features[f].grouped
-        ungrouped |= bench.listed[f] & ~features[f].grouped
+        listed[f] = mask[f] and _is_listed(features[f], n_features, rules)
+        grouped |= listed[f] & features[f].grouped
+        ungrouped |= listed[f] & ~features[f].grouped
     # Where every branch weighs `min_leaf`, errors of half that win no leaf: any split would be collapsed.
     # A lighter third branch may win one, but see `may_hurry`.
     futile = 0.0 if rules.features_a_split or (nominal and not hasty) else rules.min_leaf / 2

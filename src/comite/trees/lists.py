@@ -25,6 +25,8 @@ class Lists(NamedTuple):
     weights: Ints  # of grouped words
     sums: Ints  # each group; zero between uses
     sides: Array  # each row
+    listed: Bools  # each feature
+    occurs: Bools  # each level: whether the tree's sample has it
 
 
 class Place(NamedTuple):
@@ -68,11 +70,10 @@ def _close(words: Array, at: Index, stop: Index, f: Index, feature: np.record) -
 
 
 @inline
-def list_root(
-    lists: Lists, columns: Columns, tree: TreeBuilder, listed: Bools, occurs: Bools, grouped: bool
-) -> Index:
+def list_root(lists: Lists, columns: Columns, tree: TreeBuilder, grouped: bool) -> Index:
     """Write the root's list, note the levels that occur in it, and return where it stops."""
     words, weights, root, total = lists.words, lists.weights, tree.nodes[0], 0
+    listed, occurs = lists.listed, lists.occurs
     for row in range(len(columns.y)):
         weights[row] = 0
     for i in range(root.stop):

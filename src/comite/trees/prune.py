@@ -7,18 +7,19 @@ from comite.core.kernels import helper, inline
 from comite.trees.builder import COUNTS, LEAF, NODES, ROWS, TreeBuilder
 from comite.trees.columns import Columns
 from comite.trees.entropy import TOLERANCE
-from comite.trees.raising import PRUNED, SIMPLER_WINS_WITHIN, UNKNOWN, errors_if_raised, estimate, regrow
+from comite.trees.raising import PRUNED, SIMPLER_WINS_WITHIN, UNKNOWN, estimate, raising_loses, regrow
+from comite.trees.words import Index
 
 
 @helper
-def collapse(nodes: Array, n_nodes: int, limit: tuple[float, float]) -> bool:
+def collapse(nodes: Array, n_nodes: Index, limit: tuple[float, float]) -> bool:
     """Make a leaf of each subtree that makes no fewer training errors than a leaf would.
 
     Returns whether pruning would have done the same. Only then is it sure not to matter that a tree which
     grew in haste lacks the splits that pruning would undo, and so counts more training errors.
     """
     agrees = True
-    for index in range(n_nodes - 1, -1, -1):  # children come after their parents
+    for index in range(np.int64(n_nodes) - 1, -1, -1):  # children come after their parents
         node = nodes[index]
         if node.feature != LEAF:
             _sum_children(nodes, node)
@@ -60,13 +61,15 @@ def prune(
         _sum_children(tree.nodes, node)
         as_leaf, largest = estimate(node.weight, node.wrong, limit), _largest_child(tree.nodes, node)
         n_nodes, n_rows, n_counts = tree.used[NODES], tree.used[ROWS], tree.used[COUNTS]
-        raised = as_leaf
-        if tree.nodes[largest].feature != LEAF:
-            raised = errors_if_raised(tree, columns, index, largest, limit, extra)
-            if raised <= node.errors + SIMPLER_WINS_WITHIN:  # it may win, or is unknown
-                raised = regrow(tree, columns, index, largest, limit)
-                if raised == UNKNOWN:
-                    return False
+        raised = np.inf
+        bar = node.errors + SIMPLER_WINS_WITHIN  # what a raised branch must beat: the subtree, or the leaf
+        bar = as_leaf - SIMPLER_WINS_WITHIN if as_leaf <= bar else bar
+        if tree.nodes[largest].feature != LEAF and not raising_loses(
+            tree, columns, index, largest, bar, limit, extra
+        ):
+            raised = regrow(tree, columns, index, largest, limit)
+            if raised == UNKNOWN:
+                return False
         if as_leaf <= min(node.errors, raised) + SIMPLER_WINS_WITHIN:
             node.feature, node.errors, node.shares_rows = LEAF, as_leaf, False
         elif raised <= node.errors + SIMPLER_WINS_WITHIN:

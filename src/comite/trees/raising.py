@@ -40,25 +40,31 @@ def _margin_of_error(weight: float, wrong: float, z: float) -> float:
 
 
 @inline
-def errors_if_raised(
-    tree: TreeBuilder, columns: Columns, index: int, largest: int, limit: tuple[float, float], extra: Floats
-) -> float:
-    """What `regrow` would return, found by moving only the other branches' rows.
+def raising_loses(
+    tree: TreeBuilder,
+    columns: Columns,
+    index: int,
+    largest: int,
+    bar: float,
+    limit: tuple[float, float],
+    extra: Floats,
+) -> bool:
+    """Whether `regrow` is sure to return more than `bar`, found by moving only the other branches' rows.
 
-    More rows never lower an estimate, so it stops as soon as raising has lost. It is unknown where a value
-    is missing, since more rows change the branches' shares, and where a row opens a new branch.
+    More rows never lower an estimate, so any row may be left out, and it stops as soon as raising has lost.
+    Nothing is sure where the branch shares rows out, since more rows change the shares.
     """
     nodes, node, unit = tree.nodes, tree.nodes[index], tree.unit[0]
     if nodes[largest].shares_rows:
-        return UNKNOWN
-    errors, n_reached, lost = nodes[largest].errors, 0, node.errors + 2 * SIMPLER_WINS_WITHIN
+        return False
+    errors, n_reached = nodes[largest].errors - TOLERANCE, 0
     for child in range(node.first, node.first + node.n_children):
-        i = nodes[child].start
-        while child != largest and i < nodes[child].stop and UNKNOWN < errors <= lost:
-            at = _leaf_for(nodes, largest, columns, tree.rows[i])
-            if at < 0 or n_reached == len(extra):
-                errors = UNKNOWN
+        for i in range(nodes[child].start, nodes[child].start if child == largest else nodes[child].stop):
+            if errors > bar or n_reached == len(extra):
                 break
+            at = _leaf_for(nodes, largest, columns, tree.rows[i])
+            if at < 0:
+                continue
             leaf = nodes[at]
             if leaf.mark < 0:
                 leaf.mark, n_reached = n_reached, n_reached + 1
@@ -66,11 +72,20 @@ def errors_if_raised(
             own, label, weight = extra[leaf.mark], tree.y[tree.rows[i]] + _CLASSES, tree.weights[i] * unit
             own[label] += weight
             own[_WEIGHT], own[_RIGHT] = own[_WEIGHT] + weight, max(own[_RIGHT], own[label])
-            now = estimate(own[_WEIGHT], own[_WEIGHT] - own[_RIGHT], limit)
-            errors, own[_ERRORS], i = errors + now - own[_ERRORS], now, i + ONE
+            if own[label] < own[_RIGHT]:  # a row that the leaf gets right adds little, and can wait
+                errors += _estimate_again(own, limit)
     for reached in range(n_reached):
         nodes[int(extra[reached, _NODE])].mark = -1
-    return errors
+        if errors <= bar:
+            errors += _estimate_again(extra[reached], limit)
+    return errors > bar
+
+
+@inline
+def _estimate_again(own: Floats, limit: tuple[float, float]) -> float:
+    """Returns the rise."""
+    before, own[_ERRORS] = own[_ERRORS], estimate(own[_WEIGHT], own[_WEIGHT] - own[_RIGHT], limit)
+    return own[_ERRORS] - before
 
 
 @inline

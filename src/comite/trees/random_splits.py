@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from comite.core.arrays import Array, Ints
+from comite.core.arrays import Array, Bools, Ints
 from comite.core.kernels import inline
 from comite.trees.builder import LEAF, TreeBuilder
 from comite.trees.cells import GAP
@@ -31,6 +31,15 @@ class Lottery(NamedTuple):
     reader: Reader
     sums: Ints
     digits: Array
+
+
+@inline
+def enter_features(lottery: Lottery, mask: Bools) -> None:
+    """For each tree."""
+    n_features = 0
+    for f in range(len(mask)):
+        lottery.features[n_features] = f
+        n_features += mask[f]
 
 
 @inline

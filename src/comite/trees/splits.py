@@ -39,8 +39,17 @@ class Choice(NamedTuple):
     """Room to choose."""
 
     in_mean: Bools  # whether a feature counts in the mean gain
-    occurs: Bools  # each level: whether the tree's sample has it
     candidates: Array
+
+
+@inline
+def note_mean(choice: Choice, features: Array, mask: Bools, weight: float) -> None:
+    """For each tree. Many categories make a gain look better than it is."""
+    many, all_have_many = max(0.3 * weight - TOLERANCE, 1.0), True
+    for f in range(len(features)):
+        all_have_many &= (features[f].n_categories >= many) | ~mask[f]
+    for f in range(len(features)):
+        choice.in_mean[f] = all_have_many | (features[f].n_categories < many)
 
 
 @inline
@@ -52,6 +61,7 @@ def choose_split(
     tally: Tally,
     rules: Rules,
     choice: Choice,
+    occurs: Bools,
     cuts: Array,
 ) -> None:
     """Set the node's feature and cut, if any gains."""
@@ -74,7 +84,7 @@ def choose_split(
         n_found += trial.gain > NO_SPLIT
     best = _best_ratio(choice, n_found)
     if best >= 0:
-        _adopt(node, choice.candidates[best], columns, choice.occurs)
+        _adopt(node, choice.candidates[best], columns, occurs)
 
 
 @inline

@@ -6,20 +6,16 @@ import numpy as np
 
 from comite.core.arrays import Array, Bools, Floats, Ints
 from comite.core.kernels import helper, kernel
-from comite.trees.builder import BUD, CLASS_UNITS, LEAF, NODES, TreeBuilder, plant
+from comite.trees.builder import LEAF, NODES, TreeBuilder, plant
 from comite.trees.columns import Columns
-from comite.trees.cuts import CUT
 from comite.trees.descend import GAPS
-from comite.trees.entropy import fill_xlogx, units
+from comite.trees.entropy import units
 from comite.trees.forest import COUNT, NODE, Forest
-from comite.trees.gains import CLASS_TALLY
-from comite.trees.grow import WAITING, Workbench, grow
-from comite.trees.lists import Lists
+from comite.trees.grow import Workbench, grow
 from comite.trees.prune import collapse, prune
 from comite.trees.random_splits import Lottery
-from comite.trees.reader import COPIES, COPY, Reader
-from comite.trees.splits import CANDIDATE, Choice, Rules
-from comite.trees.tabulate import DIGIT_BITS, PAIRS_A_ROW
+from comite.trees.room import new_builder, new_choice, new_lottery, new_workbench
+from comite.trees.splits import Choice, Rules
 
 
 def train(
@@ -44,8 +40,9 @@ def train(
     batches: list[Forest] = []
     done, room = 0, 1
     while done < len(samples):
-        room, fits = 2 * room, True  # untouched pages cost nothing, so it pays to be generous
-        tree, bench = _builder(columns, room), _workbench(columns, room)
+        room, fits = 2 * room, True
+        tree, bench = new_builder(columns, room), new_workbench(columns, room)
+        choosers = (None, new_lottery(columns)) if rules.features_a_split else (new_choice(columns), None)
         extra = np.empty((min(n_rows, 2**22 // n_classes), n_classes + 4))
         work, ends = np.empty(len(tree.nodes) + 1, np.int64), np.zeros(len(samples) + 1, np.int64)
         while fits and done < len(samples):
@@ -53,7 +50,19 @@ def train(
             packed, counts = np.empty(len(tree.nodes) + more, NODE), np.empty(len(tree.counts) + more, COUNT)
             batch = samples[done:], unit[done:], seeds[done:], masks[done:]
             n_trees, n_counts, fits = _train(
-                tree, columns, *batch, rules, limit, hasty, bench, extra, work, packed, counts, ends
+                tree,
+                columns,
+                *batch,
+                rules,
+                limit,
+                hasty,
+                bench,
+                *choosers,
+                extra,
+                work,
+                packed,
+                counts,
+                ends,
             )
             packed.resize(ends[n_trees], refcheck=False)
             counts.resize(n_counts, refcheck=False)
@@ -70,62 +79,6 @@ def may_hurry(rules: Rules) -> bool:
     return rules.confidence >= 0.25 and rules.min_leaf == 2
 
 
-def _builder(columns: Columns, room: int) -> TreeBuilder:
-    n_rows, n_branches = len(columns.y), max(2, int(columns.features["n_categories"].max()) + 1) + 1
-    n_nodes, n_positions = room * (n_rows + 16), room * 8 * n_rows
-    return TreeBuilder(
-        nodes=np.empty(n_nodes, BUD),
-        counts=np.empty(n_nodes * min(columns.n_classes, 8) + 4 * columns.n_classes, CLASS_UNITS),
-        rows=np.empty(n_positions, np.uint32),
-        weights=np.empty(n_positions, np.int64),
-        used=np.zeros(3, np.uint64),
-        unit=np.empty(1),
-        y=columns.y,
-        ranks=np.empty(COPIES * n_rows, np.uint32),
-        places=np.empty(n_positions, np.uint16),
-        blank=np.zeros(n_rows, np.uint32),
-        sums=np.zeros(2 * columns.n_classes, np.int64),
-        cursors=np.empty(n_branches, np.uint64),
-        shares=np.empty(n_branches, np.int64),
-    )
-
-
-def _workbench(columns: Columns, room: int) -> Workbench:
-    features, n_rows, n_classes = columns.features, len(columns.y), columns.n_classes
-    n_words = int((features["stop"] - features["start"]).sum()) + len(features)
-    n_positions = (
-        room * (n_words + 8 * len(features) + min(len(columns.groups), 16 * n_words)) + 4 * n_rows + n_classes
-    )
-    table = np.empty(n_rows + 1)
-    fill_xlogx(table)
-    return Workbench(
-        lists=Lists(
-            words=np.empty(n_positions, np.uint64),
-            weights=np.empty(n_positions, np.int64),
-            sums=np.empty(columns.n_groups, np.int64),
-            sides=np.empty(n_rows, np.uint8),
-        ),
-        choice=Choice(
-            in_mean=np.empty(len(features), bool),
-            occurs=np.empty(len(columns.levels), bool),
-            candidates=np.empty(len(features) + 1, CANDIDATE),
-        ),
-        lottery=Lottery(
-            chance=np.empty(1, np.uint64),
-            features=np.empty(len(features), np.uint32),
-            drawn=np.empty(len(features), np.uint32),
-            reader=Reader(np.zeros(len(features), COPY), np.zeros(n_rows, np.uint32), np.zeros(3, np.uint64)),
-            sums=np.zeros(PAIRS_A_ROW * n_rows, np.int64),
-            digits=np.empty(2**DIGIT_BITS, np.uint32),
-        ),
-        cuts=np.empty(n_rows, CUT),
-        listed=np.empty(len(features), bool),
-        classes=np.empty(n_classes, CLASS_TALLY),
-        table=table,
-        waiting=np.empty(room * (n_rows + 16) + 1, WAITING),
-    )
-
-
 @kernel
 def _train(
     tree: TreeBuilder,
@@ -138,6 +91,8 @@ def _train(
     limit: tuple[float, float],
     hasty: bool,
     bench: Workbench,
+    choice: Choice | None,
+    lottery: Lottery | None,
     extra: Floats,
     work: Ints,
     packed: Array,
@@ -149,15 +104,16 @@ def _train(
     for t in range(len(samples)):
         if ends[t] + len(tree.nodes) > len(packed) or n_counts + len(tree.counts) > len(counts):
             return t, n_counts, True
-        tree.unit[0], bench.lottery.chance[0] = units[t], seeds[t]
+        tree.unit[0] = units[t]
+        if lottery is not None:
+            lottery.chance[0] = seeds[t]
         for in_haste in (hasty, False):
             plant(tree, samples[t], columns.order, columns.n_classes)
-            if not grow(tree, columns, masks[t], rules, in_haste, bench):
+            if not grow(tree, columns, masks[t], rules, in_haste, bench, choice, lottery):
                 return t, n_counts, False
-            n_nodes = int(np.int64(tree.used[NODES]))
-            if rules.features_a_split or collapse(tree.nodes, n_nodes, limit) or not in_haste:
+            if choice is None or collapse(tree.nodes, tree.used[NODES], limit) or not in_haste:
                 break
-        if rules.confidence and not prune(tree, columns, limit, extra, work):
+        if choice is not None and rules.confidence and not prune(tree, columns, limit, extra, work):
             return t, n_counts, False
         size, more = _pack(tree, columns.features, columns.levels, packed[ends[t] :], counts[n_counts:], work)
         ends[t + 1], n_counts = ends[t] + size, n_counts + more
