@@ -44,15 +44,13 @@ class Index:
 
     def _block(self, block: slice) -> Array:
         """Columns whose product with an embedded query is just under `(|q|² + |r|² - 2 q·r) * stretch`."""
-        embedded = _embed(self.points[block], self.centre, self.widths)
-        size, width = embedded.shape
-        columns = np.zeros((width, size + -size % _LANES), np.float32)
-        np.multiply(embedded[:, :-2].T, -2, out=columns[:-2, :size])
-        columns[-2, :size], columns[-1, :size] = 1, embedded[:, -2]
+        size = block.stop - block.start
+        rows = _embed(self.points[block], self.centre, self.widths, -2.0, size + -size % _LANES)
+        rows[:, -2:] = rows[:, :-3:-1]
         if (self.stretch[block] != 1).any():
-            columns[:, :size] *= self.stretch[block]
-        columns[-1, size:] = _NEVER
-        return columns
+            rows[:size] *= self.stretch[block, None]
+        rows[size:, -1] = _NEVER
+        return rows.T
 
     def nearest(self, queries: Floats, k: int, apart: Relations | None = None) -> tuple[Ints, Floats]:
         """Queries by `k`: the nearest rows and their squared distances. If there are fewer, all are used."""
@@ -62,7 +60,7 @@ class Index:
             )
         apart, found, squares = start_search(len(self), len(queries), k, apart)
         space = self.points, self.widths, self.stretch, self.manhattan, apart.rows
-        embedded = _embed(queries, self.centre, self.widths)
+        embedded = _embed(queries, self.centre, self.widths, 1.0, len(queries))
         buffer = np.empty(min(len(queries), _QUERIES) * self.blocks[0].shape[1], np.float32)
         with one_blas_thread:
             for part in blocks(len(queries), _QUERIES):
@@ -86,22 +84,25 @@ def _widths(n_categories: Ints) -> Ints:
 
 
 @kernel
-def _embed(points: Floats, centre: Floats, widths: Ints) -> Array:
-    """Coordinates in which no distance is longer than the true one; then the squared norm, and a one."""
+def _embed(points: Floats, centre: Floats, widths: Ints, factor: float, n_rows: int) -> Array:
+    """Coordinates that lengthen no distance, times `factor`; then the squared norm, and a one."""
     width = 0
     for own in widths:
         width += max(own, 1)
-    embedded = np.zeros((len(points), width + 2), np.float32)
+    embedded = np.zeros((n_rows, width + 2), np.float32)
     slack = 1 - (width + 16) * 2.0**-23  # covers all the rounding of the product
     for i in range(len(points)):
         at, norm = np.uint64(0), 0.0
         for f in range(len(widths)):
             if widths[f]:
-                embedded[i, at + np.uint64(int(points[i, f]) % widths[f])] = np.sqrt(0.5)
+                code = int(points[i, f])
+                embedded[i, at + np.uint64(code if 0 <= code < widths[f] else code % widths[f])] = (
+                    factor * np.sqrt(0.5)
+                )
                 norm += 0.5
             else:
                 coordinate = min(max(points[i, f] - centre[f], -1e6), 1e6)
-                embedded[i, at] = coordinate
+                embedded[i, at] = factor * coordinate
                 norm += coordinate * coordinate
             at += np.uint64(max(widths[f], 1))
         embedded[i, width], embedded[i, width + 1] = norm * slack, 1.0

@@ -1,14 +1,11 @@
-"""Share a node's rows among its children.
-
-A row with no value goes down every branch, with that branch's share of its weight. The children then get
-new room, and the parent keeps its rows for pruning. Otherwise they reorder their parent's span.
-"""
+"""Divide a node's rows among its children, which reorder its span unless a value is missing."""
 
 import numpy as np
 
 from comite.core.arrays import Array
 from comite.core.kernels import helper, inline
 from comite.trees.builder import COUNTS, NODES, ROWS, TreeBuilder, add_node, count_children
+from comite.trees.missing import share_out
 from comite.trees.ranks import Extent, extent_of, highest_under, look_up
 from comite.trees.words import ONE, ZERO, Index, pick
 
@@ -79,8 +76,7 @@ def _in_many(
             branches[i] = np.uint32(branches[i] > cut) + np.uint32(branches[i] == missing)
         extent, missing = Extent(ZERO, ONE), np.uint32(2)
     if n_missing:
-        tree.used[ROWS] = _share_out(tree, node, extent, missing, n_missing)
-        return bool(tree.used[ROWS] < len(rows))
+        return share_out(tree, node, extent, missing, n_missing)
     n_branches = extent.high - extent.low + ONE
     if min(n_branches, size) * size <= _SETTING_UP + n_branches + n_branches:
         _filter(tree, node, extent)
@@ -125,46 +121,3 @@ def _scatter(tree: TreeBuilder, node: np.record, extent: Extent) -> None:
     for i in range(size):
         at = cursors[branches[i]] + branches[size + i]
         rows[at], weights[at] = rows[start + i], weights[start + i]
-
-
-@inline
-def _share_out(
-    tree: TreeBuilder, node: np.record, extent: Extent, missing: np.uint32, n_missing: Index
-) -> Index:
-    """Returns where the children's rows end, or would if they had room."""
-    rows, weights, branches, cursors, shares = tree.rows, tree.weights, tree.ranks, tree.cursors, tree.shares
-    start, size, end, known = node.start, node.stop - node.start, tree.used[ROWS], 0
-    for branch in range(extent.low, extent.high + ONE):
-        cursors[branch], shares[branch] = 0, 0
-    for i in range(size):
-        cursors[branches[i]] += ONE
-        shares[branches[i]] += weights[start + i]
-    for branch in range(extent.low, extent.high + ONE):
-        if cursors[branch]:
-            add_node(tree, branch, end, end, False)
-            cursors[branch], end = end, end + cursors[branch] + n_missing
-            known += shares[branch]
-            shares[branch] = known
-    if end >= len(rows):
-        return end
-
-    first, last = np.uint64(node.first), tree.used[NODES]
-    for i in range(size):
-        row, weight, given = rows[start + i], weights[start + i], 0
-        if branches[i] != missing:
-            at = cursors[branches[i]]
-            rows[at], weights[at], cursors[branches[i]] = row, weight, at + ONE
-            continue
-        for child in range(first, last):
-            own = tree.nodes[child].branch
-            at, part = cursors[own], _part(weight, shares[own] / known) - given
-            rows[at], weights[at], cursors[own], given = row, part, at + np.uint64(part > 0), given + part
-    for child in range(first, last):
-        tree.nodes[child].stop = cursors[tree.nodes[child].branch]
-    return end
-
-
-@inline
-def _part(weight: int, share: float) -> int:
-    """Branches get the differences of this along their running share, so that no unit is lost."""
-    return weight if share == 1 else min(weight, int(weight * share))

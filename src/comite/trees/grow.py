@@ -96,9 +96,8 @@ def grow(
             continue
         if not divide(tree, columns.ranks, columns.features[node.feature], node):
             return False
-        step = (
-            np.uint64(node.n_children) if place.start < place.stop else ONE
-        )  # with no list, siblings share nothing
+        # Without a list, siblings have nothing to share, and each waits by itself.
+        step = np.uint64(node.n_children) if place.start < place.stop else ONE
         first, last = np.uint64(node.first), np.uint64(node.first + node.n_children)
         while first < last:
             n_waiting = _wait(waiting, n_waiting, nodes, plan, Siblings(first, first + step), place)

@@ -47,7 +47,7 @@ def try_words(
     span, known = known_part(tally, span, missing)
     if span.start == span.stop:
         return nothing
-    least = least_units(known.weight, nominal, columns.n_classes, scale.unit, rules)
+    least = _least(known.weight, nominal, columns.n_classes, scale.unit, rules)
     if nominal:
         gain, spread, n_branches = by_category(tally, span, known, least)
         if n_branches > _MOST_COPIES and known.weight < tally.weight:
@@ -74,13 +74,13 @@ def try_one_value(feature: np.record, span: Span, tally: Tally, n_classes: int, 
     gain, spread, lighter = one_value(tally, span)
     rank, common, unit = rank_of(tally.words[span.start]), np.uint64(feature.common), tally.scale.unit
     nominal = feature.n_categories > 0
-    valid = (lighter > 0) & (lighter >= least_units(tally.weight, nominal, n_classes, unit, rules))
+    valid = (lighter > 0) & (lighter >= _least(tally.weight, nominal, n_classes, unit, rules))
     valid &= nominal | (gain > TOLERANCE * tally.weight * unit)
     return Trial(gain if valid else NO_SPLIT, spread, min(rank, common), max(rank, common))
 
 
 @inline
-def least_units(known: int, nominal: bool, n_classes: int, unit: float, rules: "Rules") -> float:
+def _least(known: int, nominal: bool, n_classes: int, unit: float, rules: "Rules") -> float:
     """What two branches must have. C4.5 asks more of a cut in a large node."""
     least = rules.min_leaf
     if not (nominal or rules.features_a_split):
