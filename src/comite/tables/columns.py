@@ -15,6 +15,7 @@ from comite.tables.words import Context, read_words
 _SAMPLE = 1000
 LONG = 1e15  # from here on, a float may lose a whole number's last digits
 _CODE = r"0[0-9]+|[-+]?[1-9][0-9]{15,}(?:\.0+)?"
+_PADDED, _FEW_CODES = "0[0-9]", 30
 _LIST = r"[0-9]+(?:, ?[0-9]+)*"
 
 
@@ -54,7 +55,7 @@ def _proven_mark(cells: pd.Series) -> Mark | None:
     """The mark of the cells that are numbers under only one of the two."""
     for part in filter(len, (cells.head(_SAMPLE), cells.iloc[_SAMPLE:])):
         marked = part[part.str.contains(".", regex=False) | part.str.contains(",", regex=False)]
-        point, comma = (is_number(marked, mark).sum() for mark in MARKS)
+        point, comma = (is_number(marked, mark).sum() if len(marked) else 0 for mark in MARKS)
         if point != comma and 2 * max(point, comma) > len(marked):
             return "." if point > comma else ","
     return None
@@ -124,7 +125,7 @@ def _read_numbers(cells: pd.Series, mark: Mark, context: Context) -> pd.Series |
             return None
         numbers = pd.Series(np.append(values, np.nan)[codes], cells.index, name=cells.name)
     others = cells[numbers.isna()].dropna()
-    words = others[~missing.among_numbers(others)]
+    words = others[~missing.among_numbers(others)] if len(others) else others
     if cells.name not in context.reading.numeric and _are_words(cells, numbers, words, context):
         return None
     if len(words):
@@ -143,12 +144,16 @@ def _read_numbers(cells: pd.Series, mark: Mark, context: Context) -> pd.Series |
 
 def _note_possible_codes(cells: pd.Series, numbers: pd.Series, context: Context) -> None:
     """008.45 may be a code, and so may 1.1 and 1.10 among few values. Both are also ways to write numbers."""
+    if numbers.nunique() > _FEW_CODES and not cells.str.match(_PADDED).any():  # most columns, at little cost
+        return
     distinct = cells[numbers.notna()].drop_duplicates()
-    marked = numbers[distinct.index[distinct.str.contains("[.,]")]] if len(distinct) <= 30 else numbers[:0]
+    marked = (
+        numbers[distinct.index[distinct.str.contains("[.,]")]] if len(distinct) <= _FEW_CODES else numbers[:0]
+    )
     if (twins := marked[marked.duplicated()]).size:
         first, second, *_ = distinct[marked.index[marked == twins.iloc[0]]]
         change = f"{first!r} and {second!r} as one number"
-    elif len(padded := distinct[distinct.str.match("0[0-9]")]):
+    elif len(padded := distinct[distinct.str.match(_PADDED)]):
         change = f"{padded.iloc[0]!r} as {numbers[padded.index[0]]:.15g}"
     else:
         return
