@@ -33,7 +33,7 @@ fuzz: .venv/.run
 	done
 
 # `make bench PARTS="pipeline scale"` runs other parts; docs/speed.md lists them.
-bench: .venv/.run .venv-deslib/.ready
+bench: .venv/.run .venv-deslib/.ready $(if $(filter arena,$(PARTS)),.venv/.boosters)
 	$(BIN)/python -m benchmarks $(PARTS)
 
 pins: $(BIN)/uv
@@ -50,6 +50,10 @@ $(BIN)/uv:
 .venv/.test: pyproject.toml constraints.txt | $(BIN)/uv
 	$(PINNED) --editable '.[test,cluster,s3]'
 	@touch $@ .venv/.run
+
+.venv/.boosters: constraints.txt | $(BIN)/uv
+	$(PINNED) catboost lightgbm
+	@touch $@
 
 # DESlib needs an older scikit-learn, so it has an environment of its own.
 .venv-deslib/.ready: benchmarks/peers/requirements.txt | $(BIN)/uv

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -62,6 +63,12 @@ def calibration_error(probabilities: np.ndarray, y: np.ndarray, n_bins: int = 10
     )
 
 
+def _seconds(function: Callable[[Any], Any], argument: Any) -> float:
+    start = time.process_time()
+    function(argument)
+    return time.process_time() - start
+
+
 def measure(system: System, file: Path) -> dict[str, float]:
     """The error is 1 - ROC AUC for two classes, and else the log loss. Times are of the CPU."""
     table = pd.read_parquet(file)
@@ -74,8 +81,7 @@ def measure(system: System, file: Path) -> dict[str, float]:
         fitted = time.process_time()
         answers = model.predict_proba(queries)
         answered = time.process_time()
-        for i in range(10):
-            model.predict_proba(queries[i : i + 1])
+        alone = median(_seconds(model.predict_proba, queries[i : i + 1]) for i in range(11))
     binary = answers.shape[1] == 2
     return {
         "error": 1 - roc_auc_score(y[test], answers[:, 1])
@@ -84,7 +90,7 @@ def measure(system: System, file: Path) -> dict[str, float]:
         "calibration": calibration_error(answers, y[test]),
         "fit": fitted - start,
         "batch": (answered - fitted) / len(queries),
-        "one row": (time.process_time() - answered) / 10,
+        "one row": alone,
     }
 
 
