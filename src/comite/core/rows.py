@@ -163,7 +163,7 @@ class Schema:
 
 def _columns_of(frame: pd.DataFrame) -> list[Any]:
     """As arrays. The public ways make a Series of each, which costs more than a row's answer."""
-    return list(frame._iter_column_arrays())  # type: ignore[operator]
+    return list(frame._iter_column_arrays())
 
 
 def _as_in_fit(column: pd.Series) -> Floats:

@@ -80,6 +80,7 @@ def _search(
                 sure = at_fixed_precision(square * (1 - 1e-12)) == at_fixed_precision(square * (1 + 1e-12))
                 if not (sure and asked.exact[q] and rows.exact[i]):
                     square = measure(queries[q], points[order[i]], n_categories, False)
+                    steps += len(n_categories)
                 insert(order[i], square, found[q], squares[q])
                 limit = squares[q, squares.shape[1] - 1] / _SLACK
     return steps

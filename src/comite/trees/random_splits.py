@@ -66,7 +66,7 @@ def choose_at_random(
     new_round(lottery.reader, tree)
     note_classes(tree, node, tally, columns.last_rows)
     slack = to_beat = TOLERANCE * node.weight
-    n_drawn, listed = ZERO, place.start < place.stop
+    n_drawn, listed = ZERO, bool(place.start < place.stop)
     while n_drawn < n_features and node.feature == LEAF:
         n_drawn, n_kept = _draw(
             columns, tree, node, lottery, listed, n_drawn, rules.features_a_split, n_features

@@ -90,10 +90,10 @@ def _thin_out(
     for j in range(len(present) if found < stop else 0):
         rest, last_row = present[j].units, columns.last_rows[present[j].label]
         while found < stop and cells[np.uint64(weights[found])] <= last_row:
-            cell = np.uint64(weights[found])
-            weight = weights[start + positions[cells[cell]]]
-            rows[spare + n_rows], weights[spare + n_rows] = cells[cell], weight
-            tree.ranks[n_rows], tree.places[spare + n_rows] = cells[cell + feature.n_cells], j
+            own = np.uint64(weights[found])
+            weight = weights[start + positions[cells[own]]]
+            rows[spare + n_rows], weights[spare + n_rows] = cells[own], weight
+            tree.ranks[n_rows], tree.places[spare + n_rows] = cells[own + feature.n_cells], j
             found, n_rows, rest = found + ONE, n_rows + ONE, rest - weight
         if rest:
             rows[spare + n_rows], weights[spare + n_rows], tree.ranks[n_rows] = last_row, rest, feature.common

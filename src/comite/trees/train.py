@@ -42,7 +42,9 @@ def train(
     while done < len(samples):
         room, fits = 2 * room, True
         tree, bench = new_builder(columns, room), new_workbench(columns, room)
-        choosers = (None, new_lottery(columns)) if rules.features_a_split else (new_choice(columns), None)
+        choice, lottery = (
+            (None, new_lottery(columns)) if rules.features_a_split else (new_choice(columns), None)
+        )
         extra = np.empty((min(n_rows, 2**22 // n_classes), n_classes + 4))
         work, ends = np.empty(len(tree.nodes) + 1, np.int64), np.zeros(len(samples) + 1, np.int64)
         while fits and done < len(samples):
@@ -57,7 +59,8 @@ def train(
                 limit,
                 hasty,
                 bench,
-                *choosers,
+                choice,
+                lottery,
                 extra,
                 work,
                 packed,

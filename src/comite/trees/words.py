@@ -29,7 +29,7 @@ class Span(NamedTuple):
 
 
 @inline
-def word_of(rank: Index, label: Index, owner: Index) -> np.uint64:
+def word_of(rank: Index | int, label: Index, owner: Index | int) -> np.uint64:
     return np.uint64(rank) << np.uint64(40) | np.uint64(label) << np.uint64(24) | np.uint64(owner)
 
 
