@@ -20,9 +20,8 @@ def divide(tree: TreeBuilder, ranks: Array, feature: np.record, node: np.record)
     if tree.used[NODES] + most > len(tree.nodes) or tree.used[ROWS] + size >= len(tree.rows):
         return False
     node.first = tree.used[NODES]
-    if most == 2 and not (
-        feature.sparse or feature.has_missing or (feature.n_categories and feature.n_levels > 2)
-    ):
+    two_ways = not feature.n_categories or feature.n_levels == 2
+    if two_ways and not (feature.sparse or feature.has_missing):
         cut = ZERO if feature.n_categories else np.uint64(node.cut)
         _in_two(tree, node, ranks[feature.ranks :], True, feature.mask, cut << feature.shift, ZERO)
     else:
@@ -48,7 +47,10 @@ def divide(tree: TreeBuilder, ranks: Array, feature: np.record, node: np.record)
 def _in_two(
     tree: TreeBuilder, node: np.record, ranks: Array, by_row: bool, mask: np.uint32, cut: Index, branch: Index
 ) -> None:
-    """The usual case. The right side waits in the spare room. A side that no row takes gets no node."""
+    """The usual case. The right side waits in the spare room. A side that no row takes gets no node.
+
+    `ranks` has a pack for each row of the table if it is `by_row`, and else a rank for each of the node's.
+    """
     rows, weights, start, spare = tree.rows, tree.weights, node.start, tree.used[ROWS]
     left, right = start, spare
     for i in range(node.stop - start):
