@@ -12,6 +12,7 @@ from comite.papers.claims import judge_claims
 from comite.papers.margins import SIDES, mean_curves
 from comite.report.chapters import Chapter, chapter
 from comite.report.figures.canvas import styled
+from comite.report.figures.pdf import as_pdfs
 from comite.report.latex import as_latex
 from comite.report.pages import PAGE, SUMMARY, render
 from comite.report.paper_tables import claims_table
@@ -91,9 +92,10 @@ def _chapter_files(each: Chapter, stems: dict[tuple[str, str], str]) -> Files:
     study = each.study.name
     if overview := each.overview:
         yield FIGURES / f"{study}.svg", overview.svg
-    for figure in each.figures:
+    figures = list(each.figures)
+    for figure, pdf in zip(figures, as_pdfs(figures), strict=True):
         yield GRAPHICS / f"{study}-{figure.name}.svg", figure.svg
-        yield GRAPHICS / f"{study}-{figure.name}.pdf", figure.pdf
+        yield GRAPHICS / f"{study}-{figure.name}.pdf", pdf
     for table in each.tables:
         stem = stems[study, table.name]
         yield TABLES / study / f"{table.name}.csv", as_csv(table)

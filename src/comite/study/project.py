@@ -1,5 +1,6 @@
 """A project's folder: how to find it, and where each artifact lives, relative to its root."""
 
+import os
 from pathlib import Path
 
 from comite.errors import ComiteError
@@ -41,8 +42,11 @@ def files_under(path: Path) -> list[Path]:
     """The file itself, or a folder's files without the litter that .dvcignore names."""
     if path.is_file():
         return [path]
-    found = (file for file in path.rglob("*") if file.is_file() and "__pycache__" not in file.parts)
-    return sorted(file for file in found if not file.name.startswith(".") and not file.name.endswith("~"))
+    found: list[Path] = []
+    for folder, below, names in os.walk(path):
+        below[:] = [name for name in below if name != "__pycache__"]
+        found += (Path(folder, name) for name in names if not name.startswith(".") and not name.endswith("~"))
+    return sorted(filter(Path.is_file, found))
 
 
 def ingested(base: str) -> Path:

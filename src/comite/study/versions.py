@@ -4,7 +4,8 @@ It holds no Python version and no platform: machines that installed the same pin
 """
 
 import json
-from importlib.metadata import version
+from functools import cache
+from importlib import metadata
 from pathlib import Path
 
 from comite.errors import ComiteError
@@ -32,6 +33,8 @@ LIBRARIES = {
     "report": (*_TABLES, "fonttools", "jinja2", "matplotlib", "scikit-learn", "scipy"),
 }
 CODE = "comite-source"
+
+version = cache(metadata.version)  # a process keeps the libraries that it has loaded
 
 
 def installed(root: Path | None = None) -> dict[str, str]:

@@ -135,13 +135,9 @@ class Drawing:
 
     @cached_property
     def svg(self) -> bytes:
-        return self._saved("svg", {"Date": None, "Creator": None, "Type": None, "Format": None})
+        return self.saved("svg", {"Date": None, "Creator": None, "Type": None, "Format": None})
 
-    @cached_property
-    def pdf(self) -> bytes:
-        return self._saved("pdf", {"CreationDate": None, "Creator": None, "Producer": None})
-
-    def _saved(self, kind: str, metadata: dict[str, None]) -> bytes:
+    def saved(self, kind: str, metadata: dict[str, None]) -> bytes:
         stream = io.BytesIO()
         self.canvas.figure.savefig(stream, format=kind, metadata=metadata)
         return stream.getvalue()

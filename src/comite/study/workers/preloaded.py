@@ -108,13 +108,15 @@ def _serve(listener: socket.socket) -> str:
 
 def _preload() -> None:
     gc.disable()  # importing makes many objects and frees few
+    from comite.study import versions
     from comite.study.graph import read_stages
     from comite.study.params import load_params
 
     for module in MODULES:
         import_module(module)
     import_module("numba").njit(lambda: 0)()  # Numba loads most of itself at its first call
-    with suppress(Exception):  # for its caches of parsed YAML. The stage will name any fault
+    with suppress(Exception):  # these fill caches. The stage will name any fault
+        versions.installed(Path())
         read_stages(Path())
         load_params(Path())
     gc.freeze()
