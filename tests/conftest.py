@@ -1,5 +1,6 @@
 import os
 
+import pytest
 from hypothesis import settings
 
 # No test, and no process that a test starts, may contact another host.
@@ -13,3 +14,9 @@ os.environ.update(
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def unrendered(monkeypatch):
+    """Figures are laid out but not rendered, which is most of a report's time. Other tests render them."""
+    monkeypatch.setattr("comite.report.figures.canvas.Drawing.saved", lambda *_: b'<svg viewBox="0 0 1 1"/>')

@@ -16,7 +16,7 @@ def original(tmp_path_factory):
         if not (done := root.with_suffix(".done")).exists():
             shutil.rmtree(root, ignore_errors=True)
             project = make_project(root, source="copy")
-            project.dvc("repro")
+            project.repro()
             project.commit("Run")
             done.touch()
     return Project(root, {"COMITE_WORKERS": "1", "PYTHONPATH": str(root / "src")})

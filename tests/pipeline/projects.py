@@ -20,6 +20,7 @@ from comite.study import versions
 from comite.study.graph import read_stages
 from comite.study.hashes import file_hash
 from comite.study.runner import run_stage
+from comite.study.workers.preloaded import preloading
 from comite.yaml_files import read_yaml
 
 UP_TO_DATE = "Data and pipelines are up to date."
@@ -88,6 +89,11 @@ class Project:
 
     def dvc(self, *arguments: str, ok: bool = True) -> str:
         return self.run(BIN / "dvc", *arguments, ok=ok)
+
+    def repro(self) -> str:
+        """`dvc repro` with the libraries imported once, which halves its time if several stages compute."""
+        with patch.dict(os.environ, self.env), preloading(self.root) as settings:
+            return Project(self.root, self.env | settings).dvc("repro")
 
     def comite(self, *arguments: str, ok: bool = True) -> str:
         return self.run(BIN / "comite", *arguments, ok=ok)

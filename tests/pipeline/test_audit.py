@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from comite.study import project as layout
-from comite.study.artifacts import read_parquet, write_parquet
+from comite.study.artifacts import read_json, read_parquet, write_json, write_parquet
 from comite.study.audit import audit
 from comite.study.audit_figures import figure_faults
 from comite.study.audit_refits import refit_faults
@@ -166,6 +166,15 @@ def test_an_edited_answer_is_caught(finished, monkeypatch):
     layout.ANSWERS.write_text(json.dumps(answers))
     [fault] = filter(None, figure_faults(load_params(finished.root)))
     assert fault.startswith("report: tiny/two has the score ")
+
+
+def test_a_forged_card_is_caught(finished, monkeypatch):
+    monkeypatch.chdir(finished.root)
+    card = read_json(layout.model_card("two"))
+    card["answer"]["score"] += 0.01
+    write_json(layout.model_card("two"), card)
+    [fault] = filter(None, figure_faults(load_params(finished.root)))
+    assert fault.startswith("fit: tiny/two has the score ")
 
 
 def test_fitting_again_passes_rounding_and_catches_a_forgery(finished, monkeypatch):

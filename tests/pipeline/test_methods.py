@@ -152,7 +152,8 @@ def test_a_file_edited_after_it_was_noted_does_not_run(project):
         project.stages("evaluate@custom")
 
 
-def test_an_interrupted_stage_keeps_its_finished_folds(project, capsys, monkeypatch):
+@pytest.mark.parametrize("n_damaged", [0, 1])
+def test_an_interrupted_stage_keeps_its_finished_folds(project, capsys, monkeypatch, n_damaged):
     monkeypatch.setattr("comite.study.checkpoints._WORTH_KEEPING", 0)
     stop = "if len(X) and __import__('os').environ.get('STOP') == str(Spy.calls):"
     text = SPY.replace('if self.fault == "fit":', f"Spy.calls = getattr(Spy, 'calls', 0) + 1\n        {stop}")
@@ -162,8 +163,10 @@ def test_an_interrupted_stage_keeps_its_finished_folds(project, capsys, monkeypa
     with pytest.raises(ComiteError, match="failed in fold 2"):
         project.stages(until="evaluate@custom")
     capsys.readouterr()
+    for file in sorted((project / ".dvc/tmp/comite-tasks").rglob("[0-9].*"))[:n_damaged]:
+        file.write_bytes(b"")
     project.stages("evaluate@custom")
-    assert capsys.readouterr().out.count("fitted on") == 1
+    assert capsys.readouterr().out.count("fitted on") == 1 + n_damaged
     assert read_parquet(project / PREDICTIONS)["row"].nunique() == 45
     assert not list((project / ".dvc/tmp/comite-tasks").rglob("[0-9].*"))
 

@@ -47,7 +47,7 @@ def test_a_teammate_pulls_and_has_nothing_to_do(finished, tmp_path):
 
 def test_the_size_of_epr_reruns_only_epr_and_the_report(finished):
     finished.set("evaluate.epr.tiny.size", 1)
-    output = finished.dvc("repro")
+    output = finished.repro()
     assert stages_run(output) == ["methods", "evaluate@epr", "fit", "score", "report"]
     assert evaluated(output) == {"evaluate@epr", "report"}
     changed = json.loads(finished.dvc("params", "diff", "--json"))["params.yaml"]

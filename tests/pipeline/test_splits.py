@@ -51,6 +51,7 @@ def study_of(root, plan, bases):
         ),
     ],
 )
+@pytest.mark.usefixtures("unrendered")
 def test_each_split_is_reported_audited_and_traced(tmp_path, monkeypatch, plan, described):
     project = study_of(tmp_path, plan, described)
     project.stages(but=("fit", "score"))

@@ -16,6 +16,9 @@ from comite.operations.adding import add_table, tidy
 from comite.operations.editing import with_base
 from comite.tables.load import ingest_table
 from comite.tables.spec import OPEN_PREAMBLE, TableSpec
+from tests.operations.processes import sh, wait_until
+from tests.operations.servers import own_api, schedule
+from tests.operations.studies import commit, publish, tiny_study
 from tests.pipeline.projects import CHECKOUT, jobs_computed, make_project
 from tests.tables.made_up import days, full_names, visits
 from tests.tables.samples import people, write
@@ -243,6 +246,33 @@ def test_nothing_private_is_staged(project, options):
     project.stages("ingest", "validate")
     assert not private_values_staged(project)
     assert "my-patients.csv.dvc" in project.git("ls-files")
+
+
+@pytest.mark.slow
+def test_a_scheduled_push_commits_nothing_private_and_leaves_nothing_to_stage(tmp_path):
+    project = tiny_study(tmp_path / "study")
+    root = project.root
+    sh(root, "dvc", "remote", "add", "--default", "team", tmp_path / "store")
+    original = write(root, PATIENTS.to_csv(index=False), "patients.csv")
+    project.comite("add", original, "--target", "outcome", "--study", "tiny")
+    project.set("fit.patients.reasons", True)
+    commit(root)
+    teammate = publish(root)
+    (root / "batches/patients").mkdir()
+    PATIENTS.to_csv(root / "batches/patients" / f"{PATIENTS.email[0]}.csv", index=False)
+    PATIENTS.assign(pay=PATIENTS.name).to_csv(root / "batches/patients/refused.csv", index=False)
+
+    with schedule(root, api := own_api(root), "--push"):
+        wait_until(lambda: api.runs("Completed", "Failed"))
+        assert not api.runs("Failed")
+    assert not private_values_staged(project)
+    sh(teammate, "git", "pull")
+    history = sh(teammate, "git", "log", "--patch", "--text")
+    assert "Update the results" in history
+    assert [value for value in PRIVATE if value in history] == []
+    sh(teammate, "dvc", "pull")
+    [scored] = (teammate / "data/scored/patients").glob("*.csv")
+    assert PATIENTS.name[0] in scored.read_text()  # so the values did travel, but through DVC alone
 
 
 KILLED = """
