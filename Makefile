@@ -33,7 +33,7 @@ fuzz: .venv/.run
 	done
 
 # `make bench PARTS="pipeline scale"` runs other parts; docs/speed.md lists them.
-bench: .venv/.run .venv-deslib/.ready $(if $(filter arena,$(PARTS)),.venv/.boosters)
+bench: .venv/.test .venv-deslib/.ready $(if $(filter arena,$(PARTS)),.venv/.boosters)
 	$(BIN)/python -m benchmarks $(PARTS)
 
 pins: $(BIN)/uv

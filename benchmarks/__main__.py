@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 
 QUICK = ["targets", "training", "selection", "pruning", "methods"]
-LONG = ["pipeline", "own_study", "answers", "scale", "auto", "arena", "tables", "stacking", "drift"]
+LONG = ["pipeline", "own_study", "growth", "answers", "scale", "auto", "arena", "tables", "stacking", "drift"]
 
 parts = sys.argv[1:] or QUICK
 if unknown := set(parts) - {*QUICK, *LONG}:

@@ -1,5 +1,6 @@
 """The `comite` command. Each subcommand has a module here, and imports its libraries only when it runs."""
 
+import gc
 import os
 import sys
 from io import TextIOWrapper
@@ -13,6 +14,7 @@ from comite.operations.telemetry import TELEMETRY_OFF
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # importing makes many objects and frees few
     os.environ.update(TELEMETRY_OFF)
     read_paths_as_utf8()
     # A class called São must be no error on an ASCII terminal.
@@ -24,6 +26,8 @@ def main() -> None:
         if cause := why_full(Path()) or (error if isinstance(error, ComiteError | OSError) else None):
             sys.exit(f"Error: {cause}")
         raise
+    finally:
+        gc.freeze()  # collecting the libraries' objects on the way out would take as long as a small command
 
 
 def _dispatch(arguments: list[str]) -> None:

@@ -1,7 +1,6 @@
 """`python -m comite.study STAGE` runs one stage. DVC gets here through `comite stage`."""
 
 import fcntl
-import gc
 import os
 import signal
 import sys
@@ -19,7 +18,6 @@ STAGE_LOCK = Path(".dvc/tmp/comite-stage.lock")
 
 
 def main(name: str) -> int:
-    gc.set_threshold(50_000)  # importing makes many objects and frees few
     try:
         os.chdir(find_root())
         with _alone():
@@ -29,8 +27,6 @@ def main(name: str) -> int:
         return TRANSIENT if isinstance(error, TRANSIENT_ERRORS) else BAD_INPUT
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-    finally:
-        gc.freeze()  # collecting the libraries' objects on the way out would take as long as a small stage
     return 0
 
 

@@ -5,6 +5,7 @@ folder and environment, and exits as it does. Once comite's source has changed, 
 away, and they read it afresh, as they do under `dvc repro`.
 """
 
+import atexit
 import gc
 import json
 import os
@@ -120,6 +121,7 @@ def _preload() -> None:
         read_stages(Path())
         load_params(Path())
     gc.freeze()
+    gc.set_threshold(50_000)  # a stage imports more
     gc.enable()
 
 
@@ -146,6 +148,16 @@ def _take_over(client: socket.socket) -> str:
     return stage
 
 
+def _leave(status: list[int]) -> None:
+    """Taking the inherited modules apart would copy every page, and take longer than a small stage."""
+    if status:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(*status)
+
+
 if __name__ == "__main__":
+    ended: list[int] = []
+    atexit.register(_leave, ended)  # the first, so it comes after the libraries' own
     name = _serve(socket.socket(fileno=int(sys.argv[1])))
-    sys.exit(import_module("comite.study.__main__").main(name))
+    ended.append(import_module("comite.study.__main__").main(name))
