@@ -18,6 +18,7 @@ from comite.core.rows import Schema
 from comite.core.scaling import Indicators
 
 BIN = Path(sys.executable).parent
+ONE_CORE = ("taskset", "--cpu-list", "0") if shutil.which("taskset") else ()
 COLUMNS = {"proposed": ["proposed"], "knora": ["knora-u-w"], "baselines": ["bagging", "random-forest"]}
 
 
@@ -55,15 +56,15 @@ def plain_script(scratch: Path) -> float:
 def main() -> None:
     heading("Whole runs, on all cores unless it says otherwise", "run", "time", "against", "time", "ratio")
     with tempfile.TemporaryDirectory() as name:
-        scratch, repro = Path(name), (BIN / "dvc", "repro")
-        first = seconds(study_folder(scratch / "first"), *repro, NUMBA_CACHE_DIR=str(scratch / "kernels"))
-        shutil.rmtree(scratch / "first")
+        scratch, run, repro = Path(name), (BIN / "comite", "run"), (BIN / "dvc", "repro")
         cached = {"NUMBA_CACHE_DIR": str(scratch / "kernels")}
-        whole = study_folder(scratch / "whole")
-        two = seconds(whole, *repro, **cached, COMITE_WORKERS="2")
-        one = seconds(study_folder(scratch / "one"), *repro, **cached, COMITE_WORKERS="1")
+        first = seconds(study_folder(scratch / "first"), *run, **cached)
+        two = seconds(whole := study_folder(scratch / "whole"), *run, **cached, COMITE_WORKERS="2")
+        one = seconds(study_folder(scratch / "one"), *ONE_CORE, *run, **cached, COMITE_WORKERS="1")
         row("default, two cores", duration(two), "one core", duration(one), ratio(one, two))
         row("the same, compiling", duration(first), "", "", "")
+        alone = seconds(study_folder(scratch / "alone"), *repro, **cached, COMITE_WORKERS="2")
+        row("the same, dvc repro", duration(alone), "", "", "")
 
         ours, plain = (
             seconds(study_folder(scratch / "columns", True), *repro, **cached),

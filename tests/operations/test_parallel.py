@@ -11,7 +11,8 @@ import pytest
 from comite.errors import ComiteError
 from comite.study.__main__ import STAGE_LOCK
 from comite.study.parallel import worker_count
-from comite.study.workers.ahead import PACKAGES, compiling_ahead
+from comite.study.params import load_params
+from comite.study.workers.ahead import compiling_ahead
 from comite.study.workers.preloaded import preloading
 from tests.operations.processes import descendants, ended, running, sh, wait_until
 from tests.pipeline.projects import make_project
@@ -148,9 +149,11 @@ def test_a_stage_runs_the_source_as_it_is_though_the_server_loaded_it_earlier(tm
 def test_kernels_are_compiled_ahead_only_once(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     monkeypatch.setenv("COMITE_WORKERS", "2")
-    with compiling_ahead():
-        wait_until(lambda: len(list(tmp_path.glob("compiled-*"))) == len(PACKAGES))
-    assert all(list(tmp_path.glob(f"{package}-*/*.nbc")) for package in PACKAGES)
+    project = make_project(tmp_path / "study")
+    project.set("evaluate.auto.tiny.methods", ["auto"])
+    with compiling_ahead(params := load_params(project.root)):
+        wait_until(lambda: len(list(tmp_path.glob("compiled-*"))) == 3)
+    assert all(list(tmp_path.glob(f"{package}-*/*.nbc")) for package in ("trees", "selection", "boosting"))
     before = psutil.Process().children()
-    with compiling_ahead():
+    with compiling_ahead(params):
         assert psutil.Process().children() == before

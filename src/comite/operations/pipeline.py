@@ -20,6 +20,7 @@ from comite.operations.environment import environment, stage_settings
 from comite.operations.output import watch_output
 from comite.operations.stages import dvc_repo, explain
 from comite.study.faults import BAD_INPUT, TRANSIENT, TRANSIENT_ERRORS
+from comite.study.params import load_params
 from comite.study.workers.ahead import compiling_ahead
 from comite.study.workers.preloaded import ADDRESS, preloading
 
@@ -93,7 +94,7 @@ def head_start(root: Path) -> Iterator[None]:
     if ADDRESS in os.environ:
         yield
         return
-    with compiling_ahead(), preloading(root) as settings, environment(settings):
+    with compiling_ahead(load_params(root)), preloading(root) as settings, environment(settings):
         yield
 
 

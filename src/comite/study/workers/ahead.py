@@ -13,8 +13,7 @@ from platformdirs import user_cache_path
 
 from comite.study.hashes import source_hash
 from comite.study.parallel import worker_count
-
-PACKAGES = ("trees", "selection")  # nearly all of the compiling
+from comite.study.params import Params
 
 
 def cache_folder() -> Path:
@@ -22,8 +21,8 @@ def cache_folder() -> Path:
 
 
 @contextmanager
-def compiling_ahead() -> Iterator[None]:
-    cold = [package for package in PACKAGES if not _done(package).exists()]
+def compiling_ahead(params: Params) -> Iterator[None]:
+    cold = [package for package in _packages(params) if not _done(package).exists()]
     with ExitStack() as processes:
         if cold and not os.environ.get("COMITE_SCHEDULER") and worker_count() > 1:
             # Its input closes when this block or this process ends. If it fails, the stages compile.
@@ -31,6 +30,17 @@ def compiling_ahead() -> Iterator[None]:
                 command = [sys.executable, "-P", "-m", __name__, package]
                 processes.enter_context(Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL))
         yield
+
+
+def _packages(params: Params) -> list[str]:
+    """Those that take nearly all of the compiling."""
+    families = {
+        family
+        for study in params.studies()
+        if params.folds[study].bases
+        for family in params.listed(study).values()
+    }
+    return ["trees", "selection", *families & {"auto"}]
 
 
 def _done(package: str) -> Path:
@@ -41,12 +51,17 @@ def _use(package: str) -> None:
     import numpy as np
     from sklearn.naive_bayes import GaussianNB
 
-    from comite import KNORAU, Bagging, CompetenceCut
+    from comite import KNORAU, AutoCommittee, Bagging, CompetenceCut
 
     values = np.random.default_rng(0).normal(size=(60, 3))
     labels = np.arange(60) % 2
-    pool = Bagging(n_members=4, estimator=None if package == "trees" else GaussianNB())
-    for model in (pool,) if package == "trees" else (CompetenceCut(pool), KNORAU(pool)):
+    pool = Bagging(n_members=4, estimator=GaussianNB())
+    models = {
+        "trees": [Bagging(n_members=4)],
+        "selection": [CompetenceCut(pool), KNORAU(pool)],
+        "auto": [AutoCommittee()],
+    }
+    for model in models[package]:
         model.fit(values, labels).predict(values)
 
 
