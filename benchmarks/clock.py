@@ -11,7 +11,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ ROOT = Path(__file__).parents[1]
 DESLIB = ROOT / ".venv-deslib/bin/python"
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 Work = Callable[[], object]
+Steps = Iterator[tuple[str, Work]]  # each with its name
 
 
 def duration(seconds: float) -> str:

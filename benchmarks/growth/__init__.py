@@ -6,13 +6,13 @@ COMITE_GROWING names the scenarios to run, if not all.
 import os
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import chdir
 
-from benchmarks.clock import ONE_THREAD, Work, duration, heading, ratio, row
+from benchmarks.clock import ONE_THREAD, Steps, duration, heading, ratio, row
 from benchmarks.growth import commands, library
 
-Scenario = Callable[[int], Iterator[tuple[str, Work]]]
+Scenario = Callable[[int], Steps]
 """In an empty folder, it prepares each feature's work at a size. That work is done before it goes on."""
 
 SCENARIOS: dict[Scenario, tuple[int, str]] = {

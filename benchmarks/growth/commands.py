@@ -5,19 +5,19 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from ruamel.yaml import YAML
 
 import comite
-from benchmarks.clock import Work
+from benchmarks.clock import Steps, Work
 from benchmarks.growth.made_up import plain
 
-Steps = Iterator[tuple[str, Work]]
 BIN = Path(sys.executable).parent
+FEW = {"baselines": {"own": {"methods": ["bagging"]}}}  # beside the two selectors and the pruner
 
 
 def sh(line: str) -> None:
@@ -45,13 +45,13 @@ def configure(**sections: dict[str, Any]) -> None:
     YAML().dump(params, Path("params.yaml"))
 
 
-def adding(name: str, *shape: int, seed: int = 0) -> tuple[str, Work]:
-    plain(*shape[:3], seed=seed).to_csv(f"{name}.csv", index=False)
-    return step("`comite add`", f"comite add {name}.csv --target outcome")
+def addition(name: str, table: pd.DataFrame) -> str:
+    """Save a table, and give the command that adds it."""
+    table.to_csv(f"{name}.csv", index=False)
+    return f"comite add {name}.csv --target outcome"
 
 
-def predicting(n_rows: int, n_explained: int, *shape: int) -> Steps:
-    new = plain(n_rows, *shape, seed=1)
+def predicting(new: pd.DataFrame, n_explained: int) -> Steps:
     new.to_csv("new.csv", index=False)
     new.head(n_explained).to_csv("few.csv", index=False)
     yield step("`comite predict`", "comite predict new.csv")
@@ -61,29 +61,29 @@ def predicting(n_rows: int, n_explained: int, *shape: int) -> Steps:
     yield "a stored model's `reasons`", partial(model.reasons, new.head(n_explained))
 
 
-def results(base: str = "table") -> Steps:
+def results() -> Steps:
     yield step("the report alone", "COMITE_FORCE=1 comite stage report")
     yield step("`comite audit`")
-    yield step("`comite lineage`", f"comite lineage {base}")
+    yield step("`comite lineage`", "comite lineage table")
 
 
-def sharing(base: str = "table") -> Steps:
+def sharing() -> Steps:
     yield step("`comite run`, idle", "comite run")
     yield step("`dvc status`")
     sh("dvc remote add --default team $PWD/.git/store && git add --all")
     sh("git -c user.name=bench -c user.email=bench@localhost commit --message Run && git clone . .git/clone")
     yield step("`dvc push`")
     yield step("`dvc pull`", "cd .git/clone && dvc pull")
-    yield step("`comite lineage --rev`", f"comite lineage {base} bagging --rev HEAD")
+    yield step("`comite lineage --rev`", "comite lineage table bagging --rev HEAD")
 
 
 def rows(n_rows: int) -> Steps:
     """It predicts five times as many rows, and explains a tenth."""
     start()
-    yield adding("table", n_rows)
+    yield step("`comite add`", addition("table", plain(n_rows)))
     configure(fit={"table": {"method": "proposed"}})
     yield step("`comite run`")
-    yield from predicting(5 * n_rows, n_rows // 10)
+    yield from predicting(plain(5 * n_rows, seed=1), n_rows // 10)
     yield step("`comite predict --explain`", "comite predict few.csv --explain 1")
     yield from results()
     yield step("`comite audit --refit`")
@@ -92,37 +92,37 @@ def rows(n_rows: int) -> Steps:
 
 def columns(n_columns: int) -> Steps:
     start()
-    yield adding("table", 600, n_columns)
+    yield step("`comite add`", addition("table", plain(600, n_columns)))
     configure(fit={"table": {"method": "bagging"}})
     yield step("`comite run`")
-    yield from predicting(1_000, 20, n_columns)
+    yield from predicting(plain(1_000, n_columns, seed=1), 20)
     yield from results()
 
 
 def classes(n_classes: int) -> Steps:
-    start(evaluate={"baselines": {"own": {"methods": ["bagging"]}}})
-    yield adding("table", 2_500, 20, n_classes)
+    start(evaluate=FEW)
+    yield step("`comite add`", addition("table", plain(2_500, 20, n_classes)))
     configure(fit={"table": {"method": "bagging"}})
     yield step("`comite run`")
-    yield from predicting(10_000, 200, 20, n_classes)
+    yield from predicting(plain(10_000, 20, n_classes, seed=1), 200)
     yield from results()
 
 
 def tables(n_tables: int) -> Steps:
-    start(evaluate={"baselines": {"own": {"methods": ["bagging"]}}})
+    start(evaluate=FEW)
     for number in range(1, n_tables):
-        adding(f"other-{number}", 300, 10, seed=number)[1]()
-    yield adding("table", 300, 10)
+        sh(addition(f"other-{number}", plain(300, 10, seed=number)))
+    yield step("`comite add`", addition("table", plain(300, 10)))
     yield step("`comite run`")
-    adding("more", 300, 10, seed=n_tables)[1]()
+    sh(addition("more", plain(300, 10, seed=n_tables)))
     yield step("`comite run`, one more table", "comite run")
     yield from results()
     yield from sharing()
 
 
 def batches(n_batches: int) -> Steps:
-    start(evaluate={"baselines": {"own": {"methods": ["bagging"]}}})
-    adding("table", 600)[1]()
+    start(evaluate=FEW)
+    sh(addition("table", plain(600)))
     sh("comite run")
     for feature, numbers in (("new batches", range(n_batches)), ("one more batch", [n_batches])):
         for number in numbers:
@@ -138,9 +138,8 @@ def methods(n_methods: int) -> Steps:
         "estimator": "sklearn.tree.DecisionTreeClassifier",
         "params": {"max_depth": [*range(1, n_methods + 1)]},
     }
-    listed = {"baselines": {"own": {"methods": ["bagging"]}}, "custom": {"own": {"methods": ["depth"]}}}
-    start(methods={"depth": sweep}, evaluate=listed)
-    adding("table", 600)[1]()
+    start(methods={"depth": sweep}, evaluate=FEW | {"custom": {"own": {"methods": ["depth"]}}})
+    sh(addition("table", plain(600)))
     yield step("`comite run`")
     yield from results()
 

@@ -1,6 +1,5 @@
 """Scenarios through Python."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import comite
-from benchmarks.clock import Work
+from benchmarks.clock import Steps
 from benchmarks.growth.made_up import plain, visits
 from comite.tables.expectations import validate
 from comite.tables.review import review
@@ -16,7 +15,6 @@ from comite.tables.spec import TableSpec
 from comite.tables.suite import draft_suite
 from tests.tables.writers import WRITERS
 
-Steps = Iterator[tuple[str, Work]]
 FORMATS = (
     "commas",
     "semicolons",

@@ -157,7 +157,7 @@ def test_an_interrupted_stage_keeps_its_finished_folds(project, capsys, monkeypa
     monkeypatch.setattr("comite.study.checkpoints._WORTH_KEEPING", 0)
     stop = "if len(X) and __import__('os').environ.get('STOP') == str(Spy.calls):"
     text = SPY.replace('if self.fault == "fit":', f"Spy.calls = getattr(Spy, 'calls', 0) + 1\n        {stop}")
-    (project / "methods/spy.py").write_text(text)
+    (project / "methods/spy.py").write_text(f"{text}# {n_damaged}")  # new source, so its count starts afresh
     use(project, {"spy": {"estimator": "methods.spy.Spy"}})
     project.env["STOP"] = "3"
     with pytest.raises(ComiteError, match="failed in fold 2"):
