@@ -44,11 +44,11 @@ class Columns:
         frame = frame.rename(columns=str).reset_index(drop=True)
         if not frame.columns.is_unique:
             raise ComiteError(f"X repeats the column {frame.columns[frame.columns.duplicated()][0]!r}.")
-        present = set(map(fold, frame))
+        present, written_as = set(map(fold, frame)), dict.fromkeys(frame)
         if absent := [name for name in self.names if fold(name) not in present]:
             raise ComiteError(f"X lacks these columns of the base: {', '.join(map(repr, absent))}.")
         given = {
-            own: frame[find_column(name, list(frame))]
+            own: frame[find_column(name, written_as)]
             for own, name in zip(self.kinds, self.names, strict=True)
         }
         written = [

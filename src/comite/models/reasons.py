@@ -11,7 +11,7 @@ from comite.tables.profile import Profile
 DRAWS = 16  # so a row costs that many predictions for each attribute
 TOP = 3
 _LEAST = 0.0005  # less would be written as 0.000
-_CELLS = 2**21  # of the mixed rows in memory
+_CELLS, _ROWS = 2**23, 2**17  # of the mixed rows in memory
 
 
 def contributions(
@@ -27,13 +27,17 @@ def contributions(
     turns = np.array([rng.permutation(n_columns) for _ in range(DRAWS // 2)])
     turns = np.concatenate([turns, n_columns - 1 - turns])  # each order and its reverse, which cancels noise
     table = _stacked(usual, rows)
+    columns = {name: column.array for name, column in table.items()}
     start, moved = probabilities(table.iloc[:DRAWS]), np.zeros(rows.shape)
-    for block in blocks(len(rows) * DRAWS, max(_CELLS // n_columns**2, 1)):
+    for block in blocks(len(rows) * DRAWS, max(min(_CELLS // n_columns, _ROWS) // n_columns, 1)):
         row, draw = np.divmod(np.arange(block.start, block.stop), DRAWS)
-        turned = turns[draw, None, :] <= np.arange(n_columns)[:, None]  # walks by steps by attributes
-        sources = np.where(turned, DRAWS + row[:, None, None], draw[:, None, None]).reshape(-1, n_columns)
-        mixed = pd.DataFrame({name: table[name].array.take(sources[:, i]) for i, name in enumerate(table)})
-        walks = probabilities(mixed).reshape(len(row), n_columns, -1)[np.arange(len(row)), :, classes[row]]
+        own, other = DRAWS + row[:, None], draw[:, None]
+        mixed = {  # walks by steps
+            name: cells.take(np.where(turn[other] <= np.arange(n_columns), own, other).ravel())
+            for (name, cells), turn in zip(columns.items(), turns.T, strict=True)
+        }
+        answers = probabilities(pd.DataFrame(mixed, copy=False))
+        walks = answers.reshape(len(row), n_columns, -1)[np.arange(len(row)), :, classes[row]]
         steps = np.diff(walks, prepend=start[draw, classes[row], None])
         np.add.at(moved, row, np.take_along_axis(steps, turns[draw], axis=1) / DRAWS)
     return moved
