@@ -8,9 +8,11 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -23,6 +25,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.clock import duration, heading, row
 from comite import AutoCommittee
 
+CATBOOST_SECONDS = 100  # after which it is stopped: many classes and nominal columns would take it very long
 System = Callable[[pd.DataFrame], tuple[Any, pd.DataFrame]]  # a model, and the table as that takes it
 
 
@@ -45,7 +48,11 @@ def catboost(X: pd.DataFrame) -> tuple[Any, pd.DataFrame]:
 
     quiet = {"verbose": 0, "allow_writing_files": False}
     nominal = list(X.select_dtypes("category"))
-    return CatBoostClassifier(thread_count=1, random_seed=0, cat_features=nominal, **quiet), _as_codes(X)
+    model = CatBoostClassifier(thread_count=1, random_seed=0, cat_features=nominal, **quiet)
+    end = time.process_time() + CATBOOST_SECONDS
+    timer = SimpleNamespace(after_iteration=lambda _: time.process_time() < end)
+    model.fit = partial(model.fit, callbacks=[timer])
+    return model, _as_codes(X)
 
 
 def _as_codes(X: pd.DataFrame) -> pd.DataFrame:
@@ -118,6 +125,8 @@ def summarise(results: dict[str, pd.DataFrame], published: pd.DataFrame) -> None
     if "catboost" in results:
         shares = results["auto"]["fit"] / results["catboost"]["fit"]
         print(f"\nFit time against CatBoost's: {gmean(shares):.2f}, and at worst {shares.max():.2f}")
+        stopped = shares.index[results["catboost"]["fit"] > CATBOOST_SECONDS - 1]
+        print(f"CatBoost was stopped after {CATBOOST_SECONDS} s on: {', '.join(stopped) or 'no table'}")
 
 
 def main() -> None:
