@@ -17,7 +17,7 @@ from comite.trees.splits import Choice, Rules, choose_split, note_mean
 from comite.trees.words import ONE, ZERO, Index
 
 _FEW_ROWS = 32  # a random tree sorts so many sooner than it hands them down
-_SORTING_COSTS = 6  # times as much as handing down
+_SORTING_COSTS = 4  # times as much as handing down
 
 # Siblings wait with their parent's list. Halving them again and again gives each its own.
 WAITING = np.dtype([(name, np.uint64) for name in (*Siblings._fields, *Place._fields)])
