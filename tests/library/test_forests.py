@@ -8,6 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from comite import ExtraTrees, RandomForest
 from comite.core.seeds import spawn
+from comite.experiment.catalogue import CATALOGUE
 from comite.trees.cells import gaps_as_values
 from comite.trees.columns import sort_columns
 from comite.trees.forest import Forest
@@ -114,3 +115,7 @@ def test_wekas_rule_shares_a_missing_value_out():
     assert_allclose(weights[1:], 80 * np.array([counts[:30].sum(), counts[30:60].sum()]) / counts[:60].sum())
     with pytest.raises(ValueError, match="missing must be one of"):
         RandomForest(missing="drop").fit(X, y)
+
+
+def test_a_study_keeps_the_dissertations_rule_for_missing_values():
+    assert CATALOGUE["random-forest"].params["missing"] == "share"
