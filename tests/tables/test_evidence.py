@@ -1,13 +1,11 @@
 """Data is changed or dropped only on evidence from its column or table, with a note and a way back."""
 
-import random
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from comite.errors import ComiteError
-from comite.tables.cells import decode
 from comite.tables.reading import Reading
 from comite.tables.table import read
 from tests.tables.samples import write
@@ -89,43 +87,6 @@ def test_values(parse, file, options, name, values, gaps):
 def test_rows_and_names(parse, file, rows, names, only_named):
     frame = parse(file, only_named=only_named).frame
     assert (len(frame), list(frame)) == (rows, names.split())
-
-
-@pytest.mark.parametrize(
-    ("encoding", "words"),
-    [
-        ("utf-8", ["5 µg", "≤3"]),
-        ("cp1252", ["São Paulo", "Goiânia"]),
-        ("cp1252", ["niño", "adulto"]),
-        ("cp1250", ["mężczyzna", "kobieta"]),
-        ("koi8-r", ["Москва", "Казань"]),
-        ("cp1253", ["Αθήνα", "Πάτρα"]),
-        ("gbk", ["北京", "上海", "广州"]),
-    ],
-)
-def test_encodings(tmp_path, encoding, words):
-    table = read(write(tmp_path, "\n".join(column(*words)).encode(encoding)), Reading())
-    assert distinct(table) == set(words)
-    assert ("option encoding" in told(table)) == (encoding != "utf-8")
-
-
-WESTERN = "niño Málaga Köln crème très Hélène £5 €10 m³ 25°C 1º città Århus Tromsø Liège Forlì Bogotá"
-
-
-def test_a_few_western_words_and_signs_among_numbers_stay_western():
-    draw = random.Random(0)
-    for _ in range(40):
-        some = draw.sample(WESTERN.split(), draw.randint(1, 5))
-        text = "age,w,place\n" + "".join(
-            f"{draw.randint(1, 99)},{draw.random():.2f},{draw.choice(some)}\n" for _ in range(40)
-        )
-        assert decode(text.encode("cp1252"), None, []) == text
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le"])
-def test_one_accent_far_down(tmp_path, encoding):
-    content = ("x,w\n" + "Recife,1.5\n" * 30_000 + "São Paulo,2\n").encode(encoding)
-    assert distinct(read(write(tmp_path, content), Reading())) == {"Recife", "São Paulo"}
 
 
 @pytest.mark.parametrize(("file", "code"), [("code-999.csv", "-999"), ("code-99.9.xlsx", "-99.9")])

@@ -1,28 +1,21 @@
 """From a file's bytes to text, and from text to rows of raw cells."""
 
-import codecs
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-import chardet
-
 from comite.errors import ComiteError
 from comite.tables import limits
+from comite.tables.encodings import detect_encoding
 
 Cell = str | float  # stripped text, "" if empty, or a number that a workbook stores
 Sheets = dict[str, list[list[Cell]]]  # a text file is one sheet, named "". Rows may differ in length
 
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 2**20
-_WESTERN = "cp1252"
-# A table has little language to go by, so another code page must be clearly the likelier. The margin is
-# for signs such as £ and m³, which give every code page a confidence near zero.
-_WESTERN_ODDS, _WESTERN_MARGIN = 2, 0.005
-_NO_LANGUAGE = b"0123456789\x1a"  # digits, which would drown the few words, and DOS's end of file
 
 
 def signature(path: Path) -> bytes:
@@ -34,44 +27,26 @@ def signature(path: Path) -> bytes:
         return file.read(4)
 
 
-def decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
+def decode(content: bytes, encoding: str | None, notes: list[str], known: Iterable[str] = ()) -> str:
     """A file's text, with "\\n" ending its lines."""
-    chosen = encoding or detect_encoding(content)
+    chosen = encoding or detect_encoding(content, known)
+    advice = "Give the option encoding, or save it as CSV in UTF-8, xlsx, Parquet or ARFF."
     try:
-        text = content.decode(chosen) if chosen else "\0"
+        text = content.decode(chosen)
     except LookupError:
         raise ComiteError(f"There is no encoding {encoding!r}. Some are utf-8, cp1252 and cp1251.") from None
-    except UnicodeError:
-        text = "\0"
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise ComiteError(f"The file is not text in {chosen}, at line {line:,}. {advice}") from None
     if "\0" in text:
-        raise ComiteError(
-            f"The file is not text{f' in {encoding}' * bool(encoding)}, or has NUL bytes. Give the option "
-            "encoding, or save it as CSV in UTF-8, xlsx, Parquet or ARFF."
-        )
-    if not encoding and chosen and not text.isascii() and not codecs.lookup(chosen).name.startswith("utf"):
+        raise ComiteError(f"The file is not text in {chosen}, or has NUL bytes. {advice}")
+    if not encoding and not text.isascii() and not chosen.lower().startswith("utf"):
         example = re.findall(r"\w{0,12}[^\0-\x7f]\w{0,12}", text[:_SAMPLE_CHARACTERS])[:1]
         notes.append(
             f"Read the text as {chosen}{''.join(f', as in {word!r}' for word in example)}. "
             "If that is wrong, give the option encoding."
         )
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-
-
-def detect_encoding(content: bytes) -> str | None:
-    guesses = chardet.detect_all(
-        content if b"\0" in content else content.translate(None, _NO_LANGUAGE),  # UTF-16 needs every byte
-        ignore_threshold=True,
-        max_bytes=len(content) + 1,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        prefer_superset=not content.isascii(),  # ASCII itself decodes much faster
-        compat_names=False,
-    )
-    return max(guesses, key=_favouring_western)["encoding"]
-
-
-def _favouring_western(guess: chardet.DetectionDict) -> float:
-    confidence = guess["confidence"]
-    return _WESTERN_ODDS * confidence + _WESTERN_MARGIN if guess["encoding"] == _WESTERN else confidence
 
 
 def split_rows(text: str, separator: str) -> Iterator[list[str]]:

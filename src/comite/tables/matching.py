@@ -26,9 +26,7 @@ def read_like(
     if isinstance(reading, TableSpec):
         date_order = date_order or reading.date_order
     attributes = base.drop(columns=LABEL, errors="ignore")
-    nominal = attributes.select_dtypes("category")
-    known = [word for _, column in nominal.items() for word in column.cat.categories]
-    reading = reading.model_copy(update={"literal": (*reading.literal, *known)})
+    reading = reading.model_copy(update={"literal": (*reading.literal, *_categories(attributes))})
     sources: dict[str, str] = {}
 
     def with_types(columns: list[str]) -> Reading:
@@ -42,11 +40,19 @@ def read_like(
             update={"numeric": tuple(numeric), "nominal": tuple(set(sources.values()) - numeric)}
         )
 
-    table = read(path, reading, with_types, only_named=True)
+    table = read(path, reading, with_types, only_named=True, known=known_words(base))
     columns = {name: table.frame[source] for name, source in sources.items()}
     date_order = date_order or proven_order(columns[name] for name in attributes.select_dtypes("datetime"))
     matched = {name: _like(columns[name], known, date_order) for name, known in attributes.items()}
     return table, pd.DataFrame(matched).reset_index(drop=True)
+
+
+def known_words(base: pd.DataFrame) -> list[str]:
+    return [*base, *_categories(base)]
+
+
+def _categories(frame: pd.DataFrame) -> list[str]:
+    return [word for _, column in frame.select_dtypes("category").items() for word in column.cat.categories]
 
 
 def _like(column: pd.Series, known: pd.Series, date_order: DateOrder | None) -> pd.Series:

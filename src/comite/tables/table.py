@@ -1,7 +1,7 @@
 """One reader for every table that users bring."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -44,24 +44,30 @@ def read(
     reading: Reading,
     adapt: Callable[[list[str]], Reading] | None = None,
     only_named: bool = False,
+    known: Iterable[str] = (),
 ) -> ParsedFile:
     """`adapt` revises the options once the columns' names are known.
 
     The columns that `reading` calls nominal keep every spelling. Those that `adapt` adds are read like any
     other words. `only_named` is for rows to predict: every row that could be data is kept, no spellings are
-    merged, and columns that are neither nominal nor numeric stay exactly as they were written.
+    merged, and columns that are neither nominal nor numeric stay exactly as they were written. `known`
+    words, which the file is likely to repeat, help to tell its encoding.
     """
     try:
-        return _read(path, reading, adapt, only_named)
+        return _read(path, reading, adapt, only_named, known)
     except MemoryError:
         raise ComiteError(f"There is not enough memory to read {path.name}.") from None
 
 
 def _read(
-    path: Path, given: Reading, adapt: Callable[[list[str]], Reading] | None, only_named: bool
+    path: Path,
+    given: Reading,
+    adapt: Callable[[list[str]], Reading] | None,
+    only_named: bool,
+    known: Iterable[str],
 ) -> ParsedFile:
     notes: list[str] = []
-    found = open_table(path, given, only_named, notes)
+    found = open_table(path, given, only_named, notes, known)
     frame = found.frame
     if given.names:
         if len(given.names) != frame.shape[1]:

@@ -1,7 +1,6 @@
 """Read a file of new rows. A large CSV or Parquet file comes in parts, so that memory stays bounded."""
 
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -13,8 +12,9 @@ import pyarrow as pa
 from comite.errors import ComiteError
 from comite.models.columns import Columns
 from comite.tables import limits
-from comite.tables.cells import decode, detect_encoding, signature
-from comite.tables.matching import read_like
+from comite.tables.cells import decode, signature
+from comite.tables.encodings import detect_encoding, sample_lines
+from comite.tables.matching import known_words, read_like
 from comite.tables.reading import Reading
 from comite.tables.spelling import find_column
 
@@ -37,7 +37,7 @@ def read_parts(path: Path, columns: Columns, reading: Reading) -> Iterator[Part]
         for n_rows, progress in (_parquet_pieces if is_parquet else _text_pieces)(path, piece):
             try:
                 if part is None and not is_parquet:
-                    reading = _with_encoding(path, reading, notes)
+                    reading = _with_encoding(path, reading, known_words(columns.empty()), notes)
                 read = _read(piece, columns, reading, progress, before)
             except ComiteError as error:
                 if part is None:
@@ -62,16 +62,16 @@ def _read(path: Path, columns: Columns, reading: Reading, progress: float, befor
     return Part(attributes, others.set_axis(others.index + before), names[-1], table.notes, progress)
 
 
-def _with_encoding(path: Path, reading: Reading, notes: list[str]) -> Reading:
-    """One for all the pieces, from the lines that show it, wherever they are."""
+def _with_encoding(path: Path, reading: Reading, known: list[str], notes: list[str]) -> Reading:
+    """One for all the pieces."""
     if reading.encoding:
         return reading
     with path.open("rb") as file:
-        sample = b"".join(islice((line for line in file if not line.isascii()), 5000))
+        sample = sample_lines(file)
     if not sample:
         return reading
-    decode(sample, None, notes)
-    return reading.model_copy(update={"encoding": detect_encoding(sample)})
+    decode(sample, None, notes, known)
+    return reading.model_copy(update={"encoding": detect_encoding(sample, known)})
 
 
 def _is_cut(path: Path, frame: pd.DataFrame) -> bool:
