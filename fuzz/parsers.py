@@ -76,6 +76,7 @@ SHEET = '<row r="1"><c r="A1" t="inlineStr"><is><t>x</t></is></c></row><row><c><
 
 def split_cells(data: bytes) -> None:
     text, separator = dialects.find_separator(dialects.with_doubled_quotes(cells.decode(data, None, [])))
+    text = dialects.with_stray_quotes_kept(text, separator)
     text = dialects.without_bare_na(text, separator) if dialects.quotes_words(text) else text
     raw_cells.text_grid(text, separator, limits.Allowance(len(data)), len(data) % 2 == 0)
 

@@ -79,6 +79,28 @@ def with_doubled_quotes(text: str) -> str:
     return text
 
 
+def with_stray_quotes_kept(text: str, separator: str) -> str:
+    """A parser drops the marks of a cell that only starts with a quotation, such as `"Big" Joe`."""
+    if '"' not in text:
+        return text
+    # Without (?!), Python before 3.11.5 loses its place when a possessive repeat ends.
+    edge, quoted = re.escape(separator) + r"\n", r'"(?:[^"]++|""|(?!))*+"'
+    sound = rf'(?:[^"]++|(?<![^ {edge}]){quoted}(?=[ \t]*(?:[{edge}]|\Z))|(?<=[^{edge}])"|(?!))*+'
+    if re.fullmatch(sound, text):
+        return text
+    if re.fullmatch(sound, doubled := text.replace('\\"', '""')):  # as Spark and MySQL escape them
+        return doubled
+
+    def requote(found: re.Match[str]) -> str:
+        before, cell = found.groups("")
+        if "\n" in cell:
+            line = text.count("\n", 0, found.start(2)) + 1
+            raise ComiteError(f"Line {line} opens a quotation mark, and takes in the lines below it.")
+        return before + '"' + cell.replace('"', '""') + '"' if cell else found[0]
+
+    return re.sub(rf"({sound})(?:({quoted}[^{edge}]*)|(?s:.*))", requote, text)
+
+
 def quotes_words(text: str) -> bool:
     """Whether every word stands in quotation marks, so that whatever stands outside them is no word."""
     return '"' in text[:_OPENING] and not _BARE_WORD.search(_outside_quotes(text))

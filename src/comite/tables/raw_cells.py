@@ -103,7 +103,8 @@ def _refuse_open_quote(grid: pd.DataFrame, separator: str, width: int, unpaired:
     for _, column in grid.items():
         for number, cell in column[column.str.contains("\n", regex=False)].items():
             lines = cell.split("\n")[1:]
-            if width > 1 and 2 * sum(line.count(separator) == width - 1 for line in lines) >= max(
-                len(lines), least
-            ):
+            n_rows = sum(line.count(separator) == width - 1 for line in lines)
+            # Two ditto marks enclose whatever lies between their cells.
+            is_ditto = {cell[0], cell[-1]} <= {separator, "\n"} and cell.count(separator) >= width - 1
+            if width > 1 and (2 * n_rows >= max(len(lines), least) or (is_ditto and separator != " ")):
                 raise ComiteError(f"Row {number} opens a quotation mark, and takes in the rows below it.")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from comite.errors import ComiteError
 from comite.tables import cells, dialects, limits
 from comite.tables.body import find_table
 from comite.tables.exports.layouts import recognise
@@ -16,7 +17,7 @@ from comite.tables.formats.parquet import read_parquet
 from comite.tables.formats.statistical import is_statistical, read_statistical
 from comite.tables.raw_cells import sheet_grid, text_grid
 from comite.tables.reading import Reading
-from comite.tables.spelling import unique_names
+from comite.tables.spelling import name_rows, unique_names
 from comite.tables.typed import Declared, Labels
 
 
@@ -89,6 +90,7 @@ def _from_text(
         if export := read_whole(cells.text_sheet(text, separator), layout, reading, wary, notes):
             return _declared(Declared(export[1]), notes, export[0] or None)
 
+    text = dialects.with_stray_quotes_kept(text, separator)
     quoted = dialects.quotes_words(text)
     literal: tuple[str, ...] = ()
     if quoted and "NA" in text and (wary or '"NA"' in text or "NA" not in reading.literal):
@@ -101,4 +103,15 @@ def _from_text(
             )
     grid = text_grid(text, separator, allowance, tell_blanks=wary or reading.all_rows)
     frame = find_table(grid, reading, wary, separator == "," and not quoted, notes)
+    if separator == " " and not reading.separator:
+        _refuse_short_rows(frame)
     return Found(frame, separator=separator, literal=literal)
+
+
+def _refuse_short_rows(frame: pd.DataFrame) -> None:
+    """Between runs of spaces an empty cell leaves no trace, and the later ones would move left."""
+    if (short := frame.iloc[:, 0].notna() & frame.iloc[:, -1].isna()).any():
+        raise ComiteError(
+            f"There are too few cells in {name_rows(frame.index[short])}, and spaces do not show which are "
+            "empty. Write NA in them or, if they are the last ones, give a space as the option separator."
+        )
