@@ -84,7 +84,7 @@ def _boosting(context: FitContext, name: str, seed: int) -> Candidate:
         return train_for(start(slow, fold, seed), slow.most_steps)
 
     n_steps, models, held_out = context.stop(partial(start, rules), seed, rules.most_steps)
-    return Candidate(name, held_out, lambda: in_each(context.refits, refit, seed) or models)
+    return Candidate(name, held_out, context.answering(models, refit, seed))
 
 
 def _network(context: FitContext, name: str, seed: int) -> Candidate:
@@ -100,7 +100,7 @@ def _network(context: FitContext, name: str, seed: int) -> Candidate:
         return train_for(start(fold, seed), n_steps)
 
     n_steps, models, held_out = context.stop(start, seed, rules.most_steps)
-    return Candidate(name, held_out, lambda: in_each(context.refits, refit, seed) or models)
+    return Candidate(name, held_out, context.answering(models, refit, seed))
 
 
 def _inputs(chosen: Design, rules: Descent) -> Inputs:
@@ -117,7 +117,7 @@ def _forest(context: FitContext, name: str, seed: int) -> Candidate:
     grow = partial(train_forest, N_TREES)
     models = in_each(context.folds, grow, seed)
     held_out = [forest(fold.held) for forest, fold in zip(models, context.folds, strict=True)]
-    return Candidate(name, np.concatenate(held_out), lambda: in_each(context.refits, grow, seed) or models)
+    return Candidate(name, np.concatenate(held_out), context.answering(models, grow, seed))
 
 
 def _discriminant(context: FitContext, name: str, seed: int) -> Candidate:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
@@ -56,6 +56,12 @@ class FitContext:
     def views(self) -> tuple[View, ...]:
         """Of the models that answer."""
         return tuple(fold.design.view for fold in self.refits or self.folds)
+
+    def answering(
+        self, judged: tuple[Result, ...], refit: Callable[[Fold, int], Result], seed: int
+    ) -> Callable[[], tuple[Result, ...]]:
+        """Gives the models that answer, when asked. The folds' `judged` ones are kept only if they do."""
+        return partial(in_each, self.refits, refit, seed) if self.refits else lambda: judged
 
     def stop(self, start: Callable[[Fold, int], Learner], seed: int, most_steps: int) -> Stop:
         """Start a learner in each fold, and train them together."""
