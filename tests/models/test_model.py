@@ -8,7 +8,8 @@ from sklearn.metrics import get_scorer
 
 from comite import load_model, save_model
 from comite.errors import ComiteError
-from comite.models.reasons import contributions
+from comite.models.cuts import cuts_of
+from comite.models.reasons import DRAWS, contributions
 from comite.models.unusual import refuse_other_units, unusual_cells
 from comite.tables.profile import Profile
 from comite.tables.suite import Suite, draft_suite
@@ -48,6 +49,24 @@ def test_reasons_name_what_moved_a_row_whatever_its_batch(model):
     reasons = model.reasons(new)
     assert set(reasons.abs().mean().nlargest(2).index) == {"weight", "note"}
     pd.testing.assert_frame_equal(model.reasons(new[7:8]), reasons[7:8], atol=1e-9)
+
+
+@pytest.mark.parametrize("method", ["bagging", "random-forest", "adaboost", "epr-cg"])
+def test_reasons_skip_only_changes_that_the_trees_cannot_notice(method, monkeypatch):
+    model, asked = fitted(method), []
+    rows = model.columns(visits(40, seed=2))
+    cuts = cuts_of(model.fitted)["weight"]
+    rows.loc[:20, "weight"] = np.resize([np.nan, *cuts, *np.nextafter(cuts, np.inf)], 21)
+
+    def counting(table):
+        asked.append(len(table))
+        return model.probabilities(table)
+
+    labels = np.arange(40) % 2
+    quick = contributions(counting, rows, labels, model.profile, cuts_of(model.fitted))
+    assert sum(asked) < 0.9 * rows.size * DRAWS
+    monkeypatch.setattr("comite.models.reasons.kinds", lambda column, _cuts: np.arange(len(column)))
+    np.testing.assert_array_equal(quick, contributions(model.probabilities, rows, labels, model.profile))
 
 
 def test_reasons_are_shapley_values():

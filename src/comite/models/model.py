@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from comite.core.arrays import Array, Floats, blocks
+from comite.core.arrays import Array, Floats, Ints, blocks
 from comite.experiment.catalogue import Method
 from comite.experiment.dataset import Dataset
 from comite.experiment.decisions import DecisionRule, HeldOut, decision_rule
 from comite.experiment.fitting import Fitted, fit, held_out_probabilities
 from comite.experiment.goals import Goal
 from comite.models.columns import Columns, spelt_as
+from comite.models.cuts import cuts_of
 from comite.models.reasons import contributions
 from comite.tables.features import WIDE
 from comite.tables.profile import Profile, spread_rows
@@ -66,8 +67,12 @@ class Model(ClassifierMixin, BaseEstimator):
     def reasons(self, X: Any) -> pd.DataFrame:
         """Rows by attributes: how far each moved the predicted label's probability from a usual row's."""
         rows = self.columns(X)
-        moved = contributions(self.probabilities, rows, self.rule(self.probabilities(rows)), self.profile)
+        moved = self.contributions(rows, self.rule(self.probabilities(rows)))
         return pd.DataFrame(moved, X.index if isinstance(X, pd.DataFrame) else None, self.columns.names)
+
+    def contributions(self, attributes: pd.DataFrame, labels: Ints) -> Floats:
+        """`reasons`, for attributes that have the base's types already, and positions among `classes`."""
+        return contributions(self.probabilities, attributes, labels, self.profile, cuts_of(self.fitted))
 
     def probabilities(self, attributes: pd.DataFrame) -> Floats:
         """Rows by `classes`, for attributes that have the base's types already."""

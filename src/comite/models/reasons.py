@@ -6,16 +6,21 @@ import numpy as np
 import pandas as pd
 
 from comite.core.arrays import Floats, Ints, blocks
+from comite.models.cuts import Cuts, kinds
 from comite.tables.profile import Profile
 
-DRAWS = 16  # so a row costs that many predictions for each attribute
+DRAWS = 16  # so a row costs at most that many predictions for each attribute
 TOP = 3
 _LEAST = 0.0005  # less would be written as 0.000
 _CELLS, _ROWS = 2**23, 2**17  # of the mixed rows in memory
 
 
 def contributions(
-    probabilities: Callable[[pd.DataFrame], Floats], rows: pd.DataFrame, classes: Ints, profile: Profile
+    probabilities: Callable[[pd.DataFrame], Floats],
+    rows: pd.DataFrame,
+    classes: Ints,
+    profile: Profile,
+    cuts: Cuts | None = None,
 ) -> Floats:
     """Rows by attributes. A row's add up to its probability of its class in `classes`, less a usual row's.
 
@@ -29,17 +34,22 @@ def contributions(
     table = _stacked(usual, rows)
     columns = {name: column.array for name, column in table.items()}
     start, moved = probabilities(table.iloc[:DRAWS]), np.zeros(rows.shape)
-    for block in blocks(len(rows) * DRAWS, max(min(_CELLS // n_columns, _ROWS) // n_columns, 1)):
+    codes = np.column_stack([kinds(column, (cuts or {}).get(str(name))) for name, column in table.items()])
+    orders, most_steps = np.argsort(turns), int((codes != codes[0]).any(axis=0).sum()) or 1
+    for block in blocks(len(rows) * DRAWS, max(min(_CELLS // n_columns, _ROWS) // most_steps, 1)):
         row, draw = np.divmod(np.arange(block.start, block.stop), DRAWS)
-        own, other = DRAWS + row[:, None], draw[:, None]
-        mixed = {  # walks by steps
-            name: cells.take(np.where(turn[other] <= np.arange(n_columns), own, other).ravel())
+        # Of each walk, only the steps that the model can notice.
+        walk, step = np.nonzero(np.take_along_axis(codes[DRAWS + row] != codes[draw], orders[draw], axis=1))
+        if not len(walk):
+            continue
+        row, draw = row[walk], draw[walk]
+        mixed = {
+            name: cells.take(np.where(turn[draw] <= step, DRAWS + row, draw))
             for (name, cells), turn in zip(columns.items(), turns.T, strict=True)
         }
-        answers = probabilities(pd.DataFrame(mixed, copy=False))
-        walks = answers.reshape(len(row), n_columns, -1)[np.arange(len(row)), :, classes[row]]
-        steps = np.diff(walks, prepend=start[draw, classes[row], None])
-        np.add.at(moved, row, np.take_along_axis(steps, turns[draw], axis=1) / DRAWS)
+        after = probabilities(pd.DataFrame(mixed, copy=False))[np.arange(len(row)), classes[row]]
+        before = np.where(np.diff(walk, prepend=-1), start[draw, classes[row]], np.roll(after, 1))
+        np.add.at(moved, (row, orders[draw, step]), (after - before) / DRAWS)
     return moved
 
 

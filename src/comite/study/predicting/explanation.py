@@ -8,7 +8,7 @@ import pandas as pd
 
 from comite.core.base import Committee, Explanation
 from comite.models.model import Model
-from comite.models.reasons import contributions, shown
+from comite.models.reasons import shown
 from comite.models.unusual import unusual_cells
 from comite.study.artifacts import read_parquet
 from comite.tables.spec import LABEL
@@ -22,7 +22,7 @@ def explain_row(model: Model, row: pd.DataFrame, suite: Suite, base: Path) -> st
     probabilities, unusual = model.probabilities(row), unusual_cells(row, model, suite).iloc[0]
     labels = model.rule(probabilities)
     label, probability = model.classes[labels[0]], probabilities[0, labels[0]]
-    moved = contributions(model.probabilities, row, labels, model.profile)[0]
+    moved = model.contributions(row, labels)[0]
     reasons = pd.DataFrame({"attribute": list(row), "value": list(map(shown, row.iloc[0])), "moved": moved})
     order = np.argsort(-np.abs(moved).round(9), kind="stable")
     reasons = reasons.iloc[order[: np.clip(np.count_nonzero(moved.round(3)), 1, REASONS)]]

@@ -9,6 +9,7 @@ from comite.experiment.dataset import Dataset
 from comite.experiment.fitting import fit
 from comite.experiment.results import BaseResult
 from comite.experiment.splits import Split
+from comite.models.cuts import cuts_of
 from comite.models.reasons import contributions
 from comite.study.predicting.output import answer_columns, side_by_side
 from comite.tables.profile import Profile
@@ -40,4 +41,5 @@ def held_out_reasons(
     """The test rows, and how far each attribute moved their probability of one class."""
     fitted, rows = fit(method, data.part(split.training), seed), data.attributes.take(split.test)
     profile = Profile.learn(data.attributes, data.groups)  # one for all folds, so that reasons compare
-    return split.test, contributions(fitted.probabilities, rows, np.full(len(rows), label), profile)
+    labels = np.full(len(rows), label)
+    return split.test, contributions(fitted.probabilities, rows, labels, profile, cuts_of(fitted))

@@ -15,7 +15,7 @@ from comite.experiment.goals import Goal
 from comite.experiment.metrics import METRICS, Answered
 from comite.models.columns import spelt_as
 from comite.models.model import Model
-from comite.models.reasons import DRAWS, contributions, top_reasons
+from comite.models.reasons import DRAWS, top_reasons
 from comite.models.unusual import refuse_other_units, unusual_cells
 from comite.study.predicting.output import answer_columns, append_csv, marks, side_by_side
 from comite.study.predicting.parts import Part, read_parts
@@ -99,7 +99,7 @@ class Scoring:
         labels = model.rule(probabilities).astype(np.int16)
         answers = answer_columns(model.classes, labels, probabilities) | {"unusual": marks(unusual)}
         if self.reasons:
-            answers |= top_reasons(rows, contributions(model.probabilities, rows, labels, model.profile))
+            answers |= top_reasons(rows, model.contributions(rows, labels))
         if self.kept_row and self.kept_row - 1 in rows.index:
             self.kept = rows.loc[[self.kept_row - 1]]
         self.n_rows += len(rows)
