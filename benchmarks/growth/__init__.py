@@ -7,7 +7,9 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import chdir
+from contextlib import chdir, suppress
+
+import psutil
 
 from benchmarks.clock import ONE_THREAD, Steps, duration, heading, ratio, row
 from benchmarks.growth import commands, library
@@ -42,8 +44,12 @@ def cpu_times(scenario: Scenario, size: int) -> dict[str, float]:
 
 
 def _clock() -> float:
-    times = os.times()
-    return time.process_time() + times.children_user + times.children_system
+    """Of this process and all that it started, whether they have ended or, as a server, still run."""
+    seconds = time.process_time() + sum(os.times()[2:4])
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(child.cpu_times()[:4])
+    return seconds
 
 
 def main() -> None:

@@ -15,6 +15,7 @@ from ruamel.yaml import YAML
 import comite
 from benchmarks.clock import Steps, Work
 from benchmarks.growth.made_up import plain
+from benchmarks.growth.schedule import scheduling
 
 BIN = Path(sys.executable).parent
 FEW = {"baselines": {"own": {"methods": ["bagging"]}}}  # beside the two selectors and the pruner
@@ -118,6 +119,7 @@ def tables(n_tables: int) -> Steps:
     yield step("`comite run`, one more table", "comite run")
     yield from results()
     yield from sharing()
+    yield from scheduling("table", partial(sh, addition("last", plain(300, 10, seed=n_tables + 1))))
 
 
 def batches(n_batches: int) -> Steps:
@@ -130,6 +132,7 @@ def batches(n_batches: int) -> Steps:
         yield step(f"`comite run`, {feature}", "comite run")
     yield from results()
     yield from sharing()
+    yield from scheduling("batch", partial(plain(500).to_csv, "batches/table/last.csv", index=False))
 
 
 def methods(n_methods: int) -> Steps:
