@@ -9,10 +9,12 @@ import psutil
 import pytest
 
 from comite.errors import ComiteError
+from comite.experiment.catalogue import FAMILIES
+from comite.operations.output import watch_output
 from comite.study.__main__ import STAGE_LOCK
 from comite.study.parallel import worker_count
 from comite.study.params import load_params
-from comite.study.workers.ahead import compiling_ahead
+from comite.study.workers.ahead import compiling_ahead, uses
 from comite.study.workers.preloaded import preloading
 from tests.operations.processes import descendants, ended, running, sh, wait_until
 from tests.pipeline.projects import make_project
@@ -39,7 +41,7 @@ def test_results_come_in_order_on_one_thread_and_few_tasks_are_drawn_ahead(tmp_p
         """
         drawn = []
         for n, result in enumerate(run_tasks(square, (drawn.append(n) or (n,) for n in range(30)))):
-            assert result == (n * n, {1}) and len(drawn) <= n + 6
+            assert result == (n * n, {1}) and len(drawn) <= n + 12
         print(n)
         """,
     )
@@ -103,6 +105,54 @@ def test_only_one_worker_compiles_a_kernel(tmp_path):
     assert sh(tmp_path, *command, COMITE_WORKERS="3", NUMBA_CACHE_DIR=str(tmp_path)) == "[2, 4, 6] 1\n"
 
 
+def test_two_workers_compile_two_signatures_of_a_kernel_at_once(tmp_path):
+    command = script(
+        tmp_path,
+        """
+        import numba
+        from numba.extending import overload
+        def meet(n): ...
+        @overload(meet)
+        def wait_for_the_other(n):
+            open(f"compiling {n}", "w").close()
+            while sum(name.startswith("compiling ") for name in os.listdir()) < 2:
+                time.sleep(0.01)
+            return lambda n: n
+        @numba.njit
+        def kernel(n):
+            return meet(n)
+        def task(n):
+            return kernel(n)
+        """,
+        "print(list(run_tasks(task, [(1,), (2.5,)])))",
+    )
+    assert sh(tmp_path, *command, COMITE_WORKERS="2", NUMBA_CACHE_DIR=str(tmp_path)) == "[1, 2.5]\n"
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_forks_give_results_lines_and_the_first_error_in_order_and_then_end(tmp_path, workers):
+    command = script(
+        tmp_path,
+        """
+        import psutil
+        from comite.study.workers.forks import in_forks
+        def work(n):
+            time.sleep(0.05 * (n == 0))
+            if n < 3:
+                print("line", n)
+            return 6 // (3 - n)
+        """,
+        """
+        try:
+            for result in in_forks([lambda n=n: work(n) for n in range(5)]):
+                print(result)
+        except ZeroDivisionError:
+            print("stopped", psutil.Process().children())
+        """,
+    )
+    assert sh(tmp_path, *command, COMITE_WORKERS=workers) == "line 0\n2\nline 1\n3\nline 2\n6\nstopped []\n"
+
+
 @pytest.mark.parametrize("setting", ["0", "-1", "two", "1.5", "99999"])
 def test_a_bad_worker_count_is_refused_by_name(monkeypatch, setting):
     monkeypatch.setenv("COMITE_WORKERS", setting)
@@ -145,6 +195,18 @@ def test_a_stage_runs_the_source_as_it_is_though_the_server_loaded_it_earlier(tm
         assert "edited" in project.comite("stage", "ingest")
 
 
+def test_only_the_kernels_of_listed_methods_are_compiled_ahead(tmp_path):
+    project = make_project(tmp_path / "study")
+    project.set(
+        "evaluate", {family: {} for family in FAMILIES} | {"baselines": {"tiny": {"methods": ["logistic"]}}}
+    )
+    assert uses(load_params(project.root)) == []
+    project.set("evaluate.baselines.tiny.methods", ["random-forest"])
+    assert uses(load_params(project.root)) == ["forests"]
+    project.set("evaluate.knora.tiny.methods", ["knora-e"])
+    assert uses(load_params(project.root)) == ["trees", "knora", "forests"]
+
+
 @pytest.mark.slow
 def test_kernels_are_compiled_ahead_only_once(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
@@ -152,7 +214,11 @@ def test_kernels_are_compiled_ahead_only_once(tmp_path, monkeypatch):
     project = make_project(tmp_path / "study")
     project.set("evaluate.auto.tiny.methods", ["auto"])
     with compiling_ahead(params := load_params(project.root)):
-        wait_until(lambda: len(list(tmp_path.glob("compiled-*"))) == 3)
+        with watch_output(len):  # a stage's end must spare the workers that began during it
+            wait_until(lambda: list(tmp_path.glob("trees-*/*.nbc")))
+        wait_until(lambda: len(list(tmp_path.glob("compiled-*"))) == len(uses(params)))
+    assert len(list(tmp_path.glob("trees-*/*._train-*.nbc"))) == 2
+    assert list(tmp_path.glob("features-*/*._gains-*.nbc"))
     assert all(list(tmp_path.glob(f"{package}-*/*.nbc")) for package in ("trees", "selection", "boosting"))
     before = psutil.Process().children()
     with compiling_ahead(params):

@@ -11,8 +11,9 @@ from prefect.cache_policies import NO_CACHE
 from prefect.states import Cancelled, Completed, State
 
 from comite.operations import sharing
+from comite.operations.head_start import head_start
 from comite.operations.lock import Busy, only_one
-from comite.operations.pipeline import RETRY_DELAYS, Pipeline, head_start, open_pipeline, will_retry
+from comite.operations.pipeline import RETRY_DELAYS, Pipeline, open_pipeline, will_retry
 from comite.operations.prepare import prepare
 from comite.operations.publishing import publish
 from comite.operations.records import drop_late_runs, log_progress

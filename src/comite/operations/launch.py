@@ -8,8 +8,9 @@ from typing import Any
 
 from comite.operations.configured import configured_url, impatient, why_unusable
 from comite.operations.environment import drop_unusable_proxies, environment
+from comite.operations.head_start import head_start
 from comite.operations.lock import only_one
-from comite.operations.pipeline import RETRY_DELAYS, head_start, open_pipeline, will_retry
+from comite.operations.pipeline import RETRY_DELAYS, open_pipeline, will_retry
 from comite.operations.prepare import prepare
 from comite.operations.server import TEMPORARY, Server
 from comite.operations.stages import up_to_date

@@ -17,6 +17,7 @@ def watch_output(log: Callable[[str], object]) -> Iterator[None]:
     """Pass each line that child processes print to `log`, and on to stderr. They end with the block."""
     sys.stdout.flush()
     earlier = set(psutil.Process().children(recursive=True))
+    leaders = {child.pid for child in earlier}  # a helper with a session of its own keeps what it starts
     originals = [os.dup(stream) for stream in STREAMS]
     reading, writing = os.pipe()
     reader = threading.Thread(target=copy_context().run, args=(_relay, reading, originals[1], log))
@@ -27,8 +28,9 @@ def watch_output(log: Callable[[str], object]) -> Iterator[None]:
         yield
     finally:
         for child in set(psutil.Process().children(recursive=True)) - earlier:
-            with suppress(psutil.NoSuchProcess):
-                child.kill()
+            with suppress(psutil.NoSuchProcess, ProcessLookupError):
+                if os.getsid(child.pid) not in leaders:
+                    child.kill()
         for stream, original in zip(STREAMS, originals, strict=True):
             os.dup2(original, stream)
         os.close(writing)

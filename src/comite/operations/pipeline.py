@@ -1,6 +1,5 @@
 """`dvc repro`, one stage at a time, so that each can be announced, watched and tried again."""
 
-import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -20,9 +19,6 @@ from comite.operations.environment import environment, stage_settings
 from comite.operations.output import watch_output
 from comite.operations.stages import dvc_repo, explain
 from comite.study.faults import BAD_INPUT, TRANSIENT, TRANSIENT_ERRORS
-from comite.study.params import load_params
-from comite.study.workers.ahead import compiling_ahead
-from comite.study.workers.preloaded import ADDRESS, preloading
 
 RETRY_DELAYS = [2.0, 10.0]  # seconds
 
@@ -52,8 +48,10 @@ class Pipeline:
         with self._repo.scm_context(), environment(stage_settings(self._force)), watch_output(log):
             try:
                 if any(out.persist for out in stage.outs):
-                    # DVC's run cache holds no such stage, but would parse params.yaml twice to find that out.
-                    ran = bool((force or stage.changed()) and stage.reproduce(force=True))
+                    # DVC's run cache holds no such stage, but would parse params.yaml again to find that out.
+                    if ran := bool(force or stage.changed()):
+                        stage.reproduce(force=True, no_commit=True)
+                        stage.commit()
                 else:
                     ran = bool(stage.reproduce(force=force))
             except StageCmdFailedError as error:
@@ -86,16 +84,6 @@ def open_pipeline(root: Path, force: bool = False) -> Iterator[Pipeline]:
             yield pipeline
         finally:
             pipeline.write_lock()
-
-
-@contextmanager
-def head_start(root: Path) -> Iterator[None]:
-    """Import and compile in the background what the stages in the block will need. It nests."""
-    if ADDRESS in os.environ:
-        yield
-        return
-    with compiling_ahead(load_params(root)), preloading(root) as settings, environment(settings):
-        yield
 
 
 def will_retry(error: object) -> bool:

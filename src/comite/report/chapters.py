@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from comite.experiment.answer import Answer, answer
 from comite.experiment.results import StudyResult
 from comite.papers.departures import notices
 from comite.report import base_tables, detail_tables, paper_tables, study_tables
@@ -36,7 +35,6 @@ class BasePart:
 class Chapter:
     study: Scope
     design: str
-    answers: dict[str, Answer]
     parts: list[BasePart]  # of each user's table, and of any other base that has a model
     exhibits: Exhibits  # of the bases together
     notices: list[str]
@@ -63,16 +61,15 @@ class Chapter:
 
 def chapter(root: Path, result: StudyResult) -> Chapter:
     study = Scope.of(result)
-    answers = {base.name: answer(base, study.ranked, study.alpha) for base in study.bases if study.ranked}
     found = [
-        Findings(Scope.of(study, base), answers[base.name], fitted)
+        Findings(Scope.of(study, base), study.answers[base.name], fitted)
         for base in study.bases
-        if answers and ((fitted := read_fitted(root, base)).card or study.is_users)
+        if study.ranked and ((fitted := read_fitted(root, base)).card or study.is_users)
     ]
     found.sort(key=lambda own: own.fitted.fall is None)
     exhibits = _across_tables(study, found) if study.is_users else _of_study(study)
     parts = [BasePart(own, _of_base(own)) for own in found]
-    return Chapter(study, design(study), answers, parts, exhibits, notices(study))
+    return Chapter(study, design(study), parts, exhibits, notices(study))
 
 
 def _of_base(own: Findings) -> Exhibits:

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from comite.experiment.answer import Answer, answer
 from comite.experiment.comparison import Ranking, rank_methods
 from comite.experiment.results import BaseResult, StudyResult
 from comite.experiment.standings import Lead, lead
@@ -27,6 +28,10 @@ class Scope(StudyResult):
     @cached_property
     def best(self) -> Lead:
         return lead(self.bases, self.ranked, self.metric, self.alpha)
+
+    @cached_property
+    def answers(self) -> dict[str, Answer]:
+        return {base.name: answer(base, self.ranked, self.alpha) for base in self.bases if self.ranked}
 
     @cached_property
     def order(self) -> list[str]:

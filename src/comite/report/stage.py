@@ -2,7 +2,8 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from comite.papers.claims import judge_claims
 from comite.papers.margins import SIDES, mean_curves
 from comite.report.chapters import Chapter, chapter
 from comite.report.figures.canvas import styled
-from comite.report.figures.pdf import as_pdfs
+from comite.report.figures.pdf import as_pdf, small_font
 from comite.report.latex import as_latex
 from comite.report.pages import PAGE, SUMMARY, render
 from comite.report.paper_tables import claims_table
@@ -24,6 +25,7 @@ from comite.study import project
 from comite.study.artifacts import read_json, replacing
 from comite.study.params import load_params
 from comite.study.results import read_studies
+from comite.study.workers.forks import in_forks
 
 FOLDERS = FIGURES, GRAPHICS, TABLES, PLOTS = [
     Path("reports", name) for name in ("figures", "graphics", "tables", "plots")
@@ -39,8 +41,8 @@ def main(root: Path) -> None:
         shutil.rmtree(root / folder, ignore_errors=True)
         (root / folder).mkdir(parents=True)
     for path, content in files.items():
-        with replacing(root / path) as partial:
-            partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        with replacing(root / path) as unfinished:
+            unfinished.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def _files(root: Path) -> Files:
@@ -60,22 +62,33 @@ def _files(root: Path) -> Files:
         "alpha": params.report.alpha,
     }
     stems = _stems(chapters)
-    for path in (PAGE, SUMMARY, BRIEF):
-        yield path, render(path.name, stems=stems, **context)
-    metrics = {s.name: {b.name: {m: b.accuracy(m) for m in s.methods} for b in s.bases} for s in studies}
-    answers = {
-        each.study.name: {base: answer.summary() for base, answer in each.answers.items()}
-        for each in chapters
-        if each.answers
+    figures = {f"{each.study.name}-{figure.name}": figure for each in chapters for figure in each.figures}
+    slow: dict[Path, Callable[[], str | bytes]] = {
+        project.ANSWERS: partial(_answers, studies),
+        **{path: partial(render, path.name, stems=stems, **context) for path in (PAGE, SUMMARY, BRIEF)},
     }
-    for path, content in ((project.METRICS, metrics), (project.ANSWERS, answers)):
-        yield path, json.dumps(content, indent=2) + "\n"
+    for stem, figure in figures.items():
+        yield GRAPHICS / f"{stem}.svg", figure.svg
+        slow[GRAPHICS / f"{stem}.pdf"] = partial(as_pdf, figure)
+    with small_font([*figures.values()]):
+        yield from zip(slow, in_forks([*slow.values()]), strict=True)
+    metrics = {s.name: {b.name: {m: b.accuracy(m) for m in s.methods} for b in s.bases} for s in studies}
+    yield project.METRICS, _as_json(metrics)
     if claims:
         yield TABLES / "claims.csv", as_csv(claims_table(claims))
         yield TABLES / "claims.tex", as_latex(claims_table(claims), "claims")
     for each in chapters:
         yield from _chapter_files(each, stems)
     yield from _plots(studies)
+
+
+def _answers(studies: list[Scope]) -> str:
+    ranked = (study for study in studies if study.ranked)
+    return _as_json({s.name: {base: own.summary() for base, own in s.answers.items()} for s in ranked})
+
+
+def _as_json(content: dict) -> str:
+    return json.dumps(content, indent=2) + "\n"
 
 
 def _stems(chapters: list[Chapter]) -> dict[tuple[str, str], str]:
@@ -92,10 +105,6 @@ def _chapter_files(each: Chapter, stems: dict[tuple[str, str], str]) -> Files:
     study = each.study.name
     if overview := each.overview:
         yield FIGURES / f"{study}.svg", overview.svg
-    figures = list(each.figures)
-    for figure, pdf in zip(figures, as_pdfs(figures), strict=True):
-        yield GRAPHICS / f"{study}-{figure.name}.svg", figure.svg
-        yield GRAPHICS / f"{study}-{figure.name}.pdf", pdf
     for table in each.tables:
         stem = stems[study, table.name]
         yield TABLES / study / f"{table.name}.csv", as_csv(table)

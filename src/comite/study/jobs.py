@@ -63,6 +63,7 @@ class Work(NamedTuple):
     rounds: Sequence[Callable[..., Iterable[Job]]]
     prepare: Callable[[], object] = list  # comes before the stage looks at its inputs
     unsettled: Callable[[], list[Path]] = list  # the inputs that may change while it runs
+    apart: bool = False  # jobs without tasks may finish side by side, as none reads what another writes
 
 
 def work_of(stage: str) -> Work:

@@ -1,9 +1,9 @@
 """Runs a stage's jobs: reuses the current ones, computes the others, and deletes what is left over."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from comite.study.checkpoints import Checkpoints, discard_others
 from comite.study.graph import SOURCE, Stage
 from comite.study.hashes import file_hash, source_hash
 from comite.study.jobs import Job, Outputs, Task, work_of
+from comite.study.parallel import run_tasks
 from comite.study.params import load_params
 from comite.study.progress import Progress
 from comite.study.records import (
@@ -26,6 +27,7 @@ from comite.study.records import (
     write_records,
 )
 from comite.study.watch import Watch
+from comite.study.workers.forks import in_forks
 
 KEEP = ".keep"  # `dvc pull` does not bring back an empty folder
 
@@ -52,8 +54,8 @@ def run_stage(stage: Stage, force: bool = False) -> None:
         _check_inputs(stage, jobs)
         wanted = causes(stage, jobs, installed, file_hash)
         stale = jobs if force else list(_stale(stage, jobs, records, wanted))
-        for done, (job, results) in enumerate(_compute(stage, stale, wanted, check), start=1):
-            outputs = job.finish(results)
+        computed = chain(_finish(stale, work.apart), _compute(stage, stale, wanted, check))
+        for done, (job, outputs) in enumerate(computed, start=1):
             check(job)
             _write(outputs)
             records[job.name] = {**wanted[job.name], "outputs": hashes(outputs)}
@@ -87,15 +89,19 @@ def _stale(
         yield job
 
 
+def _finish(jobs: list[Job], apart: bool) -> Iterator[tuple[Job, Outputs]]:
+    """Each job that has no tasks, with its outputs."""
+    jobs = [job for job in jobs if job.split is None]
+    works = [partial(job.finish, []) for job in jobs]
+    return zip(jobs, in_forks(works) if apart else (work() for work in works), strict=True)
+
+
 def _compute(
     stage: Stage, jobs: list[Job], wanted: dict[str, Record], check: Callable[[Job], None]
-) -> Iterator[tuple[Job, Sequence[Any]]]:
-    """Each job with its tasks' results. The tasks form one stream, so no core idles between bases."""
-    yield from ((job, []) for job in jobs if job.split is None)
+) -> Iterator[tuple[Job, Outputs]]:
+    """Each other job, with its outputs. The tasks form one stream, so no core idles between bases."""
     if not (tasks := {job.name: job.split() for job in jobs if job.split}):
         return
-    from comite.study.parallel import run_tasks
-
     waiting = {job.name: job for job in jobs if job.split}
     results = {
         name: Checkpoints(stage.name, [wanted[name], list(job.parts)], tasks[name].total)
@@ -116,7 +122,7 @@ def _compute(
         for name, finished in run_tasks(_call, unfinished()):
             progress.subject, own = name, results[name]
             if not finished:
-                yield waiting[name], own
+                yield waiting[name], waiting[name].finish(own)
                 own.discard()
                 continue
             progress.advance(len(finished))

@@ -1,7 +1,8 @@
 """Figures as PDF, each with its font inside."""
 
 import string
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,15 +13,19 @@ from matplotlib.text import Text
 from comite.report.figures.canvas import Drawing
 
 
-def as_pdfs(drawings: Sequence[Drawing]) -> list[bytes]:
+@contextmanager
+def small_font(drawings: Sequence[Drawing]) -> Iterator[None]:
     """matplotlib cuts the font down for each file, which takes longer than drawing. So cut it once first."""
     characters = string.printable + "".join(drawing.svg.decode() for drawing in drawings)
     with TemporaryDirectory() as scratch:
         _cut_font(characters, font := Path(scratch, "font.ttf"))
         for text in (text for drawing in drawings for text in drawing.canvas.figure.findobj(Text)):
             text.get_fontproperties().set_file(font)
-        unstamped = {"CreationDate": None, "Creator": None, "Producer": None}
-        return [drawing.saved("pdf", unstamped) for drawing in drawings]
+        yield
+
+
+def as_pdf(drawing: Drawing) -> bytes:
+    return drawing.saved("pdf", {"CreationDate": None, "Creator": None, "Producer": None})
 
 
 def _cut_font(characters: str, path: Path) -> None:

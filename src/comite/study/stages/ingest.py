@@ -75,4 +75,4 @@ def _note(absent: dict[str, str], _results: Sequence) -> Outputs:
     return {project.ABSENT: absent}
 
 
-WORK = Work([jobs])
+WORK = Work([jobs], apart=True)

@@ -26,4 +26,4 @@ def _validate(base: str, suite: Path, _results: list) -> Outputs:
     return {project.validated(base): result}
 
 
-WORK = Work([jobs])
+WORK = Work([jobs], apart=True)

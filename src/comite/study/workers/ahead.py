@@ -4,16 +4,20 @@ import os
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
 
 from platformdirs import user_cache_path
 
+from comite.experiment.catalogue import CATALOGUE
 from comite.study.hashes import source_hash
-from comite.study.parallel import worker_count
+from comite.study.parallel import local_cores, run_tasks
 from comite.study.params import Params
+
+_PACKAGES = ("core", "trees", "selection", "auto")  # they take nearly all of the compiling
 
 
 def cache_folder() -> Path:
@@ -22,53 +26,71 @@ def cache_folder() -> Path:
 
 @contextmanager
 def compiling_ahead(params: Params) -> Iterator[None]:
-    cold = [package for package in _packages(params) if not _done(package).exists()]
-    with ExitStack() as processes:
-        if cold and not os.environ.get("COMITE_SCHEDULER") and worker_count() > 1:
-            # Its input closes when this block or this process ends. If it fails, the stages compile.
-            for package in cold:
-                command = [sys.executable, "-P", "-m", __name__, package]
-                processes.enter_context(Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL))
+    cold = [use for use in uses(params) if not is_compiled(use)]
+    if not cold or local_cores() < 2:
+        yield
+        return
+    command = [sys.executable, "-P", "-m", __name__, *cold]
+    # Its input closes when this block or this process ends. If it fails, the stages compile.
+    with Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True):
         yield
 
 
-def _packages(params: Params) -> list[str]:
-    """Those that take nearly all of the compiling."""
-    families = {
-        family
-        for study in params.studies()
-        if params.folds[study].bases
-        for family in params.listed(study).values()
+def uses(params: Params) -> list[str]:
+    """The sets of kernels that the studies' built-in methods call, in the order of the stages."""
+    names = {name for study in params.studies() if params.folds[study].bases for name in params.listed(study)}
+    methods = [CATALOGUE[name] for name in names if name in CATALOGUE]
+    families = {method.family for method in methods}
+    needed = {
+        "trees": any(method.pool or "tree" in method.takes for method in methods),
+        "proposed": "proposed" in families,
+        "knora": "knora" in families,
+        "forests": "random-forest" in names or "auto" in families,
+        "auto": "auto" in families,
     }
-    return ["trees", "selection", *families & {"auto"}]
+    return [use for use, is_needed in needed.items() if is_needed]
 
 
-def _done(package: str) -> Path:
-    return cache_folder() / f"compiled-{package}-{source_hash([Path('core'), Path(package)])}"
+def is_compiled(use: str) -> bool:
+    return _mark(use).exists()
 
 
-def _use(package: str) -> None:
+def call_kernels(use: str) -> None:
+    """Fit a made-up table, which compiles them or reads them from the cache."""
     import numpy as np
     from sklearn.naive_bayes import GaussianNB
 
-    from comite import KNORAU, AutoCommittee, Bagging, CompetenceCut
+    import comite
 
-    values = np.random.default_rng(0).normal(size=(60, 3))
-    labels = np.arange(60) % 2
-    pool = Bagging(n_members=4, estimator=GaussianNB())
-    models = {
-        "trees": [Bagging(n_members=4)],
-        "selection": [CompetenceCut(pool), KNORAU(pool)],
-        "auto": [AutoCommittee()],
-    }
-    for model in models[package]:
-        model.fit(values, labels).predict(values)
+    pool = comite.Bagging(n_members=4, estimator=GaussianNB())  # which need not wait for the trees
+    model = {
+        "trees": lambda: comite.Bagging(n_members=4),
+        "proposed": lambda: comite.CompetenceCut(pool),
+        "knora": lambda: comite.KNORAU(pool),
+        "forests": lambda: comite.RandomForest(n_members=4),
+        "auto": lambda: comite.AutoCommittee(),
+    }[use]()
+    # Enough rows, and few enough values, for Auto to derive columns of every kind.
+    values = np.random.default_rng(0).normal(size=(400, 3)).round(1)
+    model.fit(values, np.arange(400) % 2).predict(values)
+
+
+def _compile(use: str) -> None:
+    call_kernels(use)
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    _mark(use).touch()
+
+
+def _mark(use: str) -> Path:
+    return cache_folder() / f"compiled-{use}-{_version()}"
+
+
+@cache
+def _version() -> str:
+    return source_hash(map(Path, _PACKAGES))
 
 
 if __name__ == "__main__":
-    from comite.study.workers.compiling import taking_turns
-
     threading.Thread(target=lambda: (os.read(0, 1), os._exit(0)), daemon=True).start()
-    _done(sys.argv[1]).parent.mkdir(parents=True, exist_ok=True)
-    taking_turns(partial(_use, sys.argv[1]))
-    _done(sys.argv[1]).touch()
+    import_module("comite.pools.bagging")  # once, for all the forks
+    list(run_tasks(_compile, ((use,) for use in sys.argv[1:])))

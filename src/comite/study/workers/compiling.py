@@ -1,4 +1,4 @@
-"""Let one process compile a package's kernels, while the others wait and then read them from the cache."""
+"""Let one process compile a kernel, while the others wait and then read it from the cache."""
 
 import threading
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from typing import TypeVar
 from filelock import FileLock, Timeout
 from numba.core import event
 
+from comite.study.hashes import bytes_hash
 from comite.study.workers.ahead import cache_folder
 
 Result = TypeVar("Result")
@@ -19,29 +20,34 @@ class _NotOurTurn(BaseException):
 
 class _Turns(event.Listener):
     def __init__(self) -> None:
-        self.locks: dict[str, FileLock] = {}
+        self.lock: FileLock | None = None
         self.thread = threading.current_thread()
         self.depth = 0
 
     def on_start(self, started: event.Event) -> None:
-        if threading.current_thread() is not self.thread:
+        if threading.current_thread() is not self.thread or started.kind != "numba:compile":
             return
         self.depth += 1
         if self.depth > 1:  # a helper, or a part of Numba, which is compiled into the kernel
             return
-        package = started.data["dispatcher"].py_func.__module__.rpartition(".")[0]
-        lock = self.locks.setdefault(package, FileLock(cache_folder() / f"compiling-{package}.lock"))
+        function = started.data["dispatcher"].py_func
+        kernel = f"{function.__module__}.{function.__qualname__}{started.data['args']}"
+        self.lock = FileLock(cache_folder() / "locks" / bytes_hash(kernel.encode()))
         with suppress(OSError):  # with no writable cache there is nothing to share
             try:
-                lock.acquire(blocking=False)
+                self.lock.acquire(blocking=False)
             except Timeout:
                 self.depth = 0
-                raise _NotOurTurn(lock) from None
+                raise _NotOurTurn(self.lock) from None
 
-    def on_end(self, _: event.Event) -> None:
-        """Keep the lock: Numba writes its cache only after this."""
-        if threading.current_thread() is self.thread:
+    def on_end(self, ended: event.Event) -> None:
+        """Numba writes its cache after the compilation has ended, and before it frees its own lock."""
+        if threading.current_thread() is not self.thread:
+            return
+        if ended.kind == "numba:compile":
             self.depth = max(0, self.depth - 1)
+        elif self.lock and not self.depth:
+            self.lock.release()
 
 
 def taking_turns(work: Callable[[], Result]) -> Result:
@@ -49,12 +55,12 @@ def taking_turns(work: Callable[[], Result]) -> Result:
     turns = _Turns()
     while True:
         try:
-            with event.install_listener("numba:compile", turns):
+            with (
+                event.install_listener("numba:compile", turns),
+                event.install_listener("numba:compiler_lock", turns),
+            ):
                 return work()
         except _NotOurTurn as refusal:
             awaited = refusal.args[0]
-        finally:
-            for lock in turns.locks.values():
-                lock.release(force=True)
         with awaited:
             pass

@@ -10,11 +10,16 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from importlib import import_module
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from queue import SimpleQueue
 from typing import Any
 
 from comite.study.workers.task import call_among_others
+
+CAN_FORK = sys.platform == "linux"  # it is not safe on other systems
+_ARROW = "comite.study.workers.arrow"  # both ends of a pipe need it, and a stage with no task does not
 
 
 class LocalWorkers:
@@ -28,13 +33,16 @@ class LocalWorkers:
     def __init__(self, count: int) -> None:
         self.count = count
         self._idle: SimpleQueue[Connection] = SimpleQueue()
+        self._processes: list[BaseProcess] = []
         self._threads = ThreadPoolExecutor(count)
-        # A fork inherits the stage's imports, which take seconds. It is not safe on other systems.
-        context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        # A fork inherits the stage's imports, which take seconds.
+        context: Any = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
+        import_module(_ARROW)
         gc.freeze()  # or each worker's collector would touch, and so copy, every inherited page
         for _ in range(count):
             ours, theirs = context.Pipe()
-            context.Process(target=_serve, args=(theirs,), daemon=True).start()
+            self._processes.append(context.Process(target=_serve, args=(theirs,), daemon=True))
+            self._processes[-1].start()
             theirs.close()
             self._idle.put(ours)
 
@@ -43,6 +51,12 @@ class LocalWorkers:
 
     def result(self, future: Future) -> Any:
         return future.result()
+
+    def close(self) -> None:
+        for process in self._processes:
+            process.kill()
+            process.join()
+        self._threads.shutdown(cancel_futures=True)
 
     def _ask(self, function: Callable, task: tuple) -> Any:
         pipe = self._idle.get()
@@ -79,6 +93,7 @@ def _serve(pipe: Connection) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)  # end at once, with no traceback
     end_with_parent()
+    import_module(_ARROW)
     while True:
         pipe.send(_answer(*pipe.recv()))
 

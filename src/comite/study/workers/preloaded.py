@@ -27,9 +27,15 @@ MODULES = (
         "scipy.stats",
         "sklearn.ensemble",
         "comite.study.__main__",
-        "comite.study.workers.local",
+        "comite.study.workers.arrow",
     ),
     *(f"comite.experiment.{name}" for name in ("evaluation", "shared_pruning", "shared_selection")),
+)
+LATER_MODULES = (  # in steps, since a stage that has ended waits for the current one
+    *("comite.study.workers.compiling", "comite.stacking.stacking"),
+    *("matplotlib", "matplotlib.text", "matplotlib.figure"),
+    *("matplotlib.backends.backend_svg", "matplotlib.backends.backend_pdf", "fontTools.subset"),
+    "comite.report.stage",
 )
 STREAMS = (0, 1, 2)
 _REFUSED = b"no"
@@ -93,6 +99,7 @@ def _serve(listener: socket.socket) -> str:
 
     source = Watch([PACKAGE])
     _preload()
+    spare_work = _spare_work()
     while True:
         client = listener.accept()[0]
         if source.changed(source.files()):
@@ -102,6 +109,8 @@ def _serve(listener: socket.socket) -> str:
         if not (fork := os.fork()):
             listener.close()
             return _take_over(client)
+        while not os.waitid(os.P_PID, fork, os.WEXITED | os.WNOHANG | os.WNOWAIT) and next(spare_work, None):
+            gc.freeze()
         status = os.waitstatus_to_exitcode(os.waitpid(fork, 0)[1])
         with client, suppress(OSError):
             client.sendall(b"%d" % (status if status >= 0 else 128 - status))
@@ -123,6 +132,21 @@ def _preload() -> None:
     gc.freeze()
     gc.set_threshold(50_000)  # a stage imports more
     gc.enable()
+
+
+def _spare_work() -> Iterator[object]:
+    """The first stages use one core. On another, load what each later stage would, a step at a time."""
+    from comite.study.parallel import local_cores
+    from comite.study.params import load_params
+    from comite.study.workers import ahead
+
+    with suppress(Exception):  # the stage will name any fault
+        if local_cores() > 1:
+            for use in ahead.uses(load_params(Path())):
+                if use != "auto" and ahead.is_compiled(use):  # Auto's fit takes longer than it would save
+                    ahead.call_kernels(use)
+                    yield use
+            yield from map(import_module, LATER_MODULES)
 
 
 def _take_over(client: socket.socket) -> str:
