@@ -5,6 +5,7 @@ changes. Here the key covers every file with compiled code in the function's pac
 therefore calls helpers of its own package only.
 """
 
+import gc
 import hashlib
 import os
 from collections.abc import Callable
@@ -20,6 +21,7 @@ from numba.core.compiler import Compiler
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+_SHARED = Path(__file__), Path(__file__).with_name("lanes.py")  # by the kernels of all packages
 
 
 class _HelperLibrary(JITCodeLibrary):
@@ -68,6 +70,15 @@ class _KernelCompiler(Compiler):
         self.state.library.enable_object_caching()
         return super().define_pipelines()
 
+    def compile_extra(self, function: Any) -> Any:
+        """Compiling makes millions of objects, and collecting garbage as often as usual slows it."""
+        usual = gc.get_threshold()
+        gc.set_threshold(200_000)
+        try:
+            return super().compile_extra(function)
+        finally:
+            gc.set_threshold(*usual)
+
 
 _HELPER = {"_nrt": False, "no_cpython_wrapper": True, "pipeline_class": _HelperCompiler}
 
@@ -103,7 +114,7 @@ def _compile(function: Callable[..., Any], **options: Any) -> Any:
 def _cache_folder(package: Path) -> Path:
     sources = (path.read_bytes() for path in sorted(package.glob("*.py")))
     compiled = b"".join(source for source in sources if b"from comite.core.kernels import" in source)
-    digest = hashlib.sha256(compiled + Path(__file__).read_bytes()).hexdigest()[:16]
+    digest = hashlib.sha256(compiled + b"".join(path.read_bytes() for path in _SHARED)).hexdigest()[:16]
     root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("comite")
     return Path(root, f"{package.name}-{digest}")
 

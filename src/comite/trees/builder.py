@@ -6,7 +6,8 @@ import numpy as np
 
 from comite.core.arrays import Array, Floats, Ints
 from comite.core.kernels import inline
-from comite.trees.words import ONE, ZERO, Index
+from comite.core.lanes import WIDTH
+from comite.trees.words import ONE, ZERO, Index, pick
 
 LEAF = -1
 NODES, ROWS, COUNTS = 0, 1, 2  # what `TreeBuilder.used` counts
@@ -34,6 +35,7 @@ BUD = np.dtype(
     align=True,
 )
 CLASS_UNITS = np.dtype([("label", np.uint64), ("units", np.int64)])
+CLASS_SUMS = np.dtype([("own", np.int64), ("given", np.int64)])  # of one child, and of those before it
 
 
 class TreeBuilder(NamedTuple):
@@ -49,9 +51,16 @@ class TreeBuilder(NamedTuple):
     ranks: Array  # of a node's rows, in the columns that were last looked up
     blank: Array
     places: Array  # beside `rows`: the place of its class among those that are present
-    sums: Ints  # each class, twice; zero between uses
+    stops: Array  # by those places, where each class ends among the node's rows, and among a thinned few
+    sums: Array  # each class; zero between uses
     cursors: Array  # each branch
     shares: Ints  # each branch
+
+
+@inline
+def fits(end: Index, room: Array) -> bool:
+    """Whether `room[:end]` exists, with lanes to spare."""
+    return bool(end + WIDTH < np.uint64(len(room)))
 
 
 @inline
@@ -79,42 +88,42 @@ def plant(tree: TreeBuilder, sample: Floats, order: Ints, n_classes: int) -> Non
     for label in range(n_classes):
         tree.counts[label].label = label
     _sum_classes(tree, root)
-    _keep_counts(tree, root, root, ZERO)
+    _keep_counts(tree, root, root, False)
+    for label in range(n_classes):
+        tree.sums[label].given = 0
 
 
 @inline
 def count_children(tree: TreeBuilder, node: np.record) -> None:
     """The child with the most rows gets what the others leave."""
-    nodes, rest, first = tree.nodes, np.uint64(len(tree.sums) // 2), np.uint64(node.first)
-    largest, most = first, ZERO
-    for child in range(first, first + node.n_children):
+    nodes, first = tree.nodes, np.uint64(node.first)
+    largest, most, last = first, ZERO, first + node.n_children - ONE
+    for child in range(first, last + ONE):
         size = nodes[child].stop - nodes[child].start
-        largest, most = (np.uint64(child), size) if size > most else (largest, most)
-    for child in range(first, first + node.n_children):
-        if child != largest:
-            _sum_classes(tree, nodes[child])
-            _keep_counts(tree, nodes[child], node, ZERO)
-            for i in range(nodes[child].counts, tree.used[COUNTS]):
-                tree.sums[rest + tree.counts[i].label] -= tree.counts[i].units
-    if node.n_children:
-        for i in range(node.counts, node.counts + node.n_counts):
-            tree.sums[rest + tree.counts[i].label] += tree.counts[i].units
-        _keep_counts(tree, nodes[largest], node, rest)
+        largest, most = pick(size > most, np.uint64(child), largest), max(size, most)
+    for other in range(first, last):
+        child = nodes[other + np.uint64(other >= largest)]
+        _sum_classes(tree, child)
+        _keep_counts(tree, child, node, False)
+    if node.n_children:  # a raised branch may meet only missing values
+        _keep_counts(tree, nodes[largest], node, True)
 
 
 @inline
 def _sum_classes(tree: TreeBuilder, node: np.record) -> None:
     for i in range(node.start, node.stop):
-        tree.sums[tree.y[tree.rows[i]]] += tree.weights[i]
+        tree.sums[tree.y[tree.rows[i]]].own += tree.weights[i]
 
 
 @inline
-def _keep_counts(tree: TreeBuilder, node: np.record, parent: np.record, offset: Index) -> None:
-    """Move a node's counts out of `sums`."""
+def _keep_counts(tree: TreeBuilder, node: np.record, parent: np.record, rest: bool) -> None:
+    """Move a node's counts out of `sums`: its own, or the `rest` of its parent's."""
     end, total, largest = tree.used[COUNTS], 0, 0
     for i in range(parent.counts, parent.counts + parent.n_counts):
         label = tree.counts[i].label
-        units, tree.sums[offset + label] = tree.sums[offset + label], 0
+        sums = tree.sums[label]
+        units = tree.counts[i].units - sums.given if rest else sums.own
+        sums.own, sums.given = 0, 0 if rest else sums.given + units
         tree.counts[end].label, tree.counts[end].units = label, units
         end, total, largest = end + np.uint64(units > 0), total + units, max(largest, units)
     node.counts, node.n_counts, tree.used[COUNTS] = tree.used[COUNTS], end - tree.used[COUNTS], end

@@ -8,9 +8,12 @@ from scipy import sparse
 
 from comite.core.arrays import Array, Floats, Ints, blocks
 from comite.core.kernels import kernel
+from comite.core.lanes import lowest_bit
+from comite.trees.words import ONE, ZERO
 
 GAP = np.inf  # stands for a missing value that counts as a value: the highest, or the last category
 LARGEST = float(np.finfo(np.float64).max)
+_WORD = np.uint64(64)
 _GLANCE = 33  # rows; a wrong guess at a common value costs time, and changes no tree
 
 
@@ -35,10 +38,7 @@ def read_cells(table: Any, order: Ints) -> Cells:
     glance = np.sort(table[order[:: -(-len(table) // _GLANCE)]], axis=0)
     middle = glance[len(glance) // 2]
     common = np.where(2 * (glance == middle).sum(axis=0) >= len(glance), middle, np.nan)
-    starts = np.append(0, (table != common).sum(axis=0, dtype=np.uint32).cumsum(dtype=np.int64))
-    cells = Cells(starts, np.empty(starts[-1], np.uint32), np.empty(starts[-1]), common)
-    _transpose(table, order, cells, starts.astype(np.uint64))
-    return cells
+    return Cells(*_transpose(table, order, common), common)
 
 
 def gaps_as_values(table: Any) -> Any:
@@ -67,10 +67,22 @@ def dense_blocks(table: Any) -> Iterator[tuple[slice, Floats]]:
 
 
 @kernel
-def _transpose(table: Floats, order: Ints, cells: Cells, cursors: Array) -> None:
+def _transpose(table: Floats, order: Ints, common: Floats) -> tuple[Ints, Array, Floats]:
+    starts, n_features = np.zeros(len(common) + 1, np.int64), np.uint64(len(common))
+    for row in range(len(table)):
+        for f in range(n_features):
+            starts[f + ONE] += table[row, f] != common[f]
+    for f in range(n_features):
+        starts[f + ONE] += starts[f]
+    rows, values, cursors = np.empty(starts[-1], np.uint32), np.empty(starts[-1]), starts.astype(np.uint64)
     for row in range(len(order)):
         source = np.uint64(order[row])
-        for feature in range(table.shape[1]):
-            if table[source, feature] != cells.common[feature]:
-                cells.rows[cursors[feature]], cells.values[cursors[feature]] = row, table[source, feature]
-                cursors[feature] += np.uint64(1)
+        for first in range(ZERO, n_features, _WORD):  # a bit for each cell spares a branch for each
+            differ = ZERO
+            for bit in range(min(n_features - first, _WORD)):
+                differ |= np.uint64(table[source, first + bit] != common[first + bit]) << bit
+            while differ:
+                f, differ = first + lowest_bit(differ), differ & (differ - ONE)
+                rows[cursors[f]], values[cursors[f]] = row, table[source, f]
+                cursors[f] += ONE
+    return starts, rows, values

@@ -4,7 +4,7 @@ import numpy as np
 
 from comite.core.arrays import Array
 from comite.core.kernels import helper, inline
-from comite.trees.builder import COUNTS, NODES, ROWS, TreeBuilder, add_node, count_children
+from comite.trees.builder import COUNTS, NODES, ROWS, TreeBuilder, add_node, count_children, fits
 from comite.trees.missing import share_out
 from comite.trees.ranks import Extent, extent_of, highest_under, look_up
 from comite.trees.words import ONE, ZERO, Index, pick
@@ -17,7 +17,7 @@ def divide(tree: TreeBuilder, ranks: Array, feature: np.record, node: np.record)
     """Give children to a node whose `cut` is set."""
     size, n_missing = node.stop - node.start, ZERO
     most = min(size, np.uint64(feature.n_levels)) if feature.n_categories else np.uint64(2)
-    if tree.used[NODES] + most > len(tree.nodes) or tree.used[ROWS] + size >= len(tree.rows):
+    if not (fits(tree.used[NODES] + most, tree.nodes) and fits(tree.used[ROWS] + size, tree.rows)):
         return False
     node.first = tree.used[NODES]
     two_ways = not feature.n_categories or feature.n_levels == 2
@@ -37,7 +37,7 @@ def divide(tree: TreeBuilder, ranks: Array, feature: np.record, node: np.record)
     node.shares_rows = n_missing > 0
     node.n_children = tree.used[NODES] - node.first
     n_counts = min(np.uint64(node.n_children) * node.n_counts, size + n_missing * node.n_children)
-    if tree.used[COUNTS] + n_counts >= len(tree.counts):
+    if not fits(tree.used[COUNTS] + n_counts, tree.counts):
         return False
     count_children(tree, node)
     return True

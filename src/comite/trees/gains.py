@@ -19,7 +19,6 @@ CLASS_TALLY = np.dtype(
         ("right", np.int64),
         ("term", np.float64),
         ("place", np.uint64),  # among those that are present
-        ("stop", np.uint64),  # where its rows end among the node's
     ]
 )
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from comite.core.arrays import Array, Bools, Floats
 from comite.core.kernels import helper, inline
-from comite.trees.builder import LEAF, ROWS, TreeBuilder
+from comite.trees.builder import LEAF, ROWS, TreeBuilder, fits
 from comite.trees.columns import Columns
 from comite.trees.divide import divide
 from comite.trees.entropy import TOLERANCE, scale_of
@@ -71,7 +71,7 @@ def grow(
         own = waiting[n_waiting]
         first, last, place = own.first, own.last, Place(own.start, own.stop, own.top)
         needed = max(place.stop - place.start, n_rows + n_rows) + np.uint64(columns.n_classes + 2)
-        if place.top + needed > len(lists.words) or tree.used[ROWS] + n_rows + n_rows >= len(tree.rows):
+        if not (fits(place.top + needed, lists.words) and fits(tree.used[ROWS] + n_rows + n_rows, tree.rows)):
             return False
         if last - first > ONE:
             lower, upper = Siblings(first, (first + last) >> ONE), Siblings((first + last) >> ONE, last)

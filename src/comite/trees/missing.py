@@ -6,7 +6,7 @@ The children get new room, and the parent keeps its rows for pruning.
 import numpy as np
 
 from comite.core.kernels import inline
-from comite.trees.builder import NODES, ROWS, TreeBuilder, add_node
+from comite.trees.builder import NODES, ROWS, TreeBuilder, add_node, fits
 from comite.trees.ranks import Extent
 from comite.trees.words import ONE, Index, pick
 
@@ -29,7 +29,7 @@ def share_out(
             cursors[branch], end = end, end + cursors[branch] + n_missing + ONE  # and one to write past
             known += shares[branch]
             shares[branch] = known
-    if end >= len(tree.rows):
+    if not fits(end, tree.rows):
         return False
     if tree.used[NODES] - node.first == 2:
         _between_two(tree, node, missing, known)

@@ -4,17 +4,18 @@ import numpy as np
 
 from comite.core.arrays import Array, Floats
 from comite.core.kernels import inline
+from comite.core.lanes import WIDTH, leading, load, spread, total, where
 from comite.trees.builder import TreeBuilder
 from comite.trees.cells import GAP
 from comite.trees.entropy import parted
 from comite.trees.gains import NO_SPLIT, Tally
-from comite.trees.ranks import Extent, Reading, bits_in, highest_under, rank_in
+from comite.trees.ranks import Extent, Reading, highest_under, rank_in
 from comite.trees.sampling import uniform
 from comite.trees.splits import midpoint
 from comite.trees.words import ONE, ZERO, Index, last_up_to, pick
 
 _FEW_ROWS = 24  # their ranks are scanned sooner than many levels are searched
-_LONG_RUN = 32  # rows of one class, on average, that repay a vectorised loop
+_LONG_RUN = 32  # rows of one class, on average, that repay a search for their end
 
 
 @inline
@@ -40,23 +41,18 @@ def draw_cut(
 
 @inline
 def note_classes(tree: TreeBuilder, node: np.record, tally: Tally, last_rows: Array) -> None:
-    """The place of each row's class and, if the runs are long, where each class's ends."""
-    if not _has_long_runs(node.stop - node.start, tally):
+    """The place of each row's class, and where each class's rows end."""
+    if node.stop - node.start < np.uint64(_LONG_RUN * len(tally.present)):
         for i in range(node.start, node.stop):
-            tree.places[i] = tally.classes[tree.y[tree.rows[i]]].place
+            place = tree.places[i] = tally.classes[tree.y[tree.rows[i]]].place
+            tree.stops[0, place] = i + ONE - node.start
         return
     start = node.start
     for j in range(len(tally.present)):
-        label = tally.present[j].label
-        stop = last_up_to(last_rows[label], tree.rows, start, node.stop) + ONE
+        stop = last_up_to(last_rows[tally.present[j].label], tree.rows, start, node.stop) + ONE
         for i in range(start, stop):
             tree.places[i] = j
-        tally.classes[label].stop, start = stop - node.start, stop
-
-
-@inline
-def _has_long_runs(size: Index, tally: Tally) -> bool:
-    return bool(size >= np.uint64(_LONG_RUN * len(tally.present)))
+        tree.stops[0, j], start = stop - node.start, stop
 
 
 @inline
@@ -64,20 +60,21 @@ def gain_of_cut(
     tree: TreeBuilder, node: np.record, reading: Reading, tally: Tally, cut: Index, least: float
 ) -> float:
     """Each side must have `least` units."""
-    weights, present, last = tree.weights, tally.present, np.uint32(cut << reading.shift)
-    left, before, purity, start = 0, 0, 0.0, ZERO
-    by_runs = reading.start == node.start and _has_long_runs(reading.size, tally)
-    for i in range(ZERO if by_runs else reading.size):  # each class keeps the running sum at its last row
-        left += pick(bits_in(tree.ranks, reading, i) <= last, weights[reading.start + i], 0)
-        tally.classes[tree.places[reading.start + i]].left = left
-    for j in range(len(present)):
-        own = tally.classes[present[j].label]
-        if by_runs:
-            for i in range(start, own.stop):
-                left += weights[reading.start + i] & -np.int64(bits_in(tree.ranks, reading, i) <= last)
-            start = own.stop
-        else:
-            left = tally.classes[j].left
-        purity, before = purity + parted(left - before, own.total, tally.scale), left
+    left, purity, start, thinned = 0, 0.0, ZERO, np.uint64(reading.start != node.start)
+    for j in range(len(tally.present)):
+        stop = tree.stops[thinned, j]
+        own = _weight_up_to(cut, tree, reading, start, stop)
+        left, purity, start = left + own, purity + parted(own, tally.present[j].units, tally.scale), stop
     gain = tally.impurity + purity - parted(left, tally.weight, tally.scale)
     return gain if min(left, tally.weight - left) >= least else NO_SPLIT
+
+
+@inline
+def _weight_up_to(rank: Index, tree: TreeBuilder, reading: Reading, start: Index, stop: Index) -> int:
+    """Of some of a reading's rows."""
+    sums, last = spread(np.int64(0)), rank << reading.shift
+    while start + WIDTH < stop:
+        left = (load(tree.ranks, reading.at + start) & reading.mask) <= last
+        sums, start = sums + where(left, load(tree.weights, reading.start + start), 0), start + WIDTH
+    left = leading(stop - start) & ((load(tree.ranks, reading.at + start) & reading.mask) <= last)
+    return total(sums + where(left, load(tree.weights, reading.start + start), 0))

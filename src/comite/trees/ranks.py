@@ -1,11 +1,12 @@
 """Look up the ranks of a node's rows in one column."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from comite.core.arrays import Array
 from comite.core.kernels import inline
+from comite.core.lanes import WIDTH, as_bits, count_bits, highest, leading, load, lowest, spread, where
 from comite.trees.words import ZERO, Index, last_up_to
 
 
@@ -33,14 +34,8 @@ def unpacked(start: Index, size: Index) -> Reading:
 
 
 @inline
-def bits_in(ranks: Array, reading: Reading, i: Index | int) -> np.uint32:
-    """These compare as the ranks do."""
-    return np.uint32(ranks[reading.at + i] & reading.mask)
-
-
-@inline
 def rank_in(ranks: Array, reading: Reading, i: Index | int) -> Index:
-    return bits_in(ranks, reading, i) >> reading.shift
+    return np.uint64(ranks[reading.at + i] & reading.mask) >> reading.shift
 
 
 @inline
@@ -78,21 +73,28 @@ def look_up(
 
 
 @inline
+def _lanes_from(ranks: Array, reading: Reading, i: Index) -> Any:
+    """Unshifted ranks, which compare as the ranks do. Lanes past the end repeat row `i`."""
+    return where(leading(reading.size - i), load(ranks, reading.at + i), ranks[reading.at + i]) & reading.mask
+
+
+@inline
 def extent_of(ranks: Array, reading: Reading) -> Extent:
-    low, high = reading.mask, np.uint32(0)
-    for i in range(reading.size):
-        bits = bits_in(ranks, reading, i)
-        low, high = bits if bits < low else low, bits if bits > high else high
-    return Extent(low >> reading.shift, high >> reading.shift)
+    low = high = _lanes_from(ranks, reading, ZERO)
+    i = WIDTH
+    while i < reading.size:
+        bits, i = _lanes_from(ranks, reading, i), i + WIDTH
+        low, high = where(bits < low, bits, low), where(bits > high, bits, high)
+    return Extent(lowest(low) >> reading.shift, highest(high) >> reading.shift)
 
 
 @inline
 def highest_under(limit: Index, ranks: Array, reading: Reading) -> tuple[Index, Index]:
     """The highest rank under `limit`, or else 0, and how many are not under it."""
-    high, n_others, limit_bits = np.uint32(0), np.uint32(0), np.uint32(limit << reading.shift)
-    for i in range(reading.size):
-        bits = bits_in(ranks, reading, i)
-        n_others = np.uint32(n_others + np.uint32(bits >= limit_bits))
-        bits = bits if bits < limit_bits else np.uint32(0)
-        high = bits if bits > high else high
-    return high >> reading.shift, np.uint64(n_others)
+    high, n_others, i = spread(np.uint32(0)), reading.size, ZERO
+    while i < reading.size:
+        bits = load(ranks, reading.at + i) & reading.mask
+        under = leading(reading.size - i) & (bits < limit << reading.shift)
+        high = where(under & (bits > high), bits, high)
+        n_others, i = n_others - count_bits(as_bits(under)), i + WIDTH
+    return highest(high) >> reading.shift, n_others

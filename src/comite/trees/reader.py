@@ -6,7 +6,8 @@ import numpy as np
 
 from comite.core.arrays import Array
 from comite.core.kernels import inline
-from comite.trees.builder import ROWS, TreeBuilder
+from comite.core.lanes import WIDTH, any_bits, leading, load, spread, where
+from comite.trees.builder import ROWS, TreeBuilder, fits
 from comite.trees.columns import Columns
 from comite.trees.ranks import Reading, look_up, unpacked
 from comite.trees.words import ONE, ZERO, Index
@@ -42,14 +43,22 @@ def may_vary(
     copy = reader.copies[feature.pack]
     if copy.round != reader.state[_ROUND]:
         start, size, first = node.start, node.stop - node.start, feature.ranks
-        if reader.state[_END] + size > len(tree.ranks):
+        if not fits(reader.state[_END] + size, tree.ranks):
             new_round(reader, tree)
-        at, model, varying = reader.state[_END], columns.ranks[first + tree.rows[start]], ZERO
+        at = reader.state[_END]
         for i in range(size):
-            pack = tree.ranks[at + i] = columns.ranks[first + tree.rows[start + i]]
-            varying |= pack ^ model
-        copy.round, copy.at, copy.varying, reader.state[_END] = reader.state[_ROUND], at, varying, at + size
+            tree.ranks[at + i] = columns.ranks[first + tree.rows[start + i]]
+        copy.round, copy.at, copy.varying = reader.state[_ROUND], at, _varying_bits(tree.ranks, at, size)
+        reader.state[_END] = at + size
     return bool(copy.varying & feature.mask)
+
+
+@inline
+def _varying_bits(packs: Array, at: Index, size: Index) -> np.uint32:
+    varying, i = spread(np.uint32(0)), ZERO
+    while i < size:
+        varying, i = varying | where(leading(size - i), load(packs, at + i) ^ packs[at], 0), i + WIDTH
+    return any_bits(varying)
 
 
 @inline
@@ -99,4 +108,5 @@ def _thin_out(
             rows[spare + n_rows], weights[spare + n_rows], tree.ranks[n_rows] = last_row, rest, feature.common
             tree.places[spare + n_rows] = j
             n_rows += ONE
+        tree.stops[1, j] = n_rows
     return unpacked(spare, n_rows)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from comite.trees.builder import BUD, CLASS_UNITS, TreeBuilder
+from comite.core.lanes import WIDTH
+from comite.trees.builder import BUD, CLASS_SUMS, CLASS_UNITS, TreeBuilder
 from comite.trees.columns import Columns
 from comite.trees.cuts import CUT
 from comite.trees.entropy import fill_xlogx
@@ -14,10 +15,12 @@ from comite.trees.reader import COPIES, COPY, Reader
 from comite.trees.splits import CANDIDATE, Choice
 from comite.trees.tabulate import DIGIT_BITS, PAIRS_A_ROW
 
+_SPARE = int(WIDTH)
+
 
 def new_builder(columns: Columns, room: int) -> TreeBuilder:
     n_rows, n_branches = len(columns.y), max(2, int(columns.features["n_categories"].max()) + 1) + 1
-    n_nodes, n_positions = room * (n_rows + 16), room * 8 * n_rows
+    n_nodes, n_positions = room * (n_rows + _SPARE), room * 8 * (n_rows + _SPARE)
     return TreeBuilder(
         nodes=np.empty(n_nodes, BUD),
         counts=np.empty(n_nodes * min(columns.n_classes, 8) + 4 * columns.n_classes, CLASS_UNITS),
@@ -26,10 +29,11 @@ def new_builder(columns: Columns, room: int) -> TreeBuilder:
         used=np.zeros(3, np.uint64),
         unit=np.empty(1),
         y=columns.y,
-        ranks=np.empty(COPIES * n_rows, np.uint32),
+        ranks=np.empty(COPIES * (n_rows + _SPARE), np.uint32),
         places=np.empty(n_positions, np.uint16),
+        stops=np.empty((2, columns.n_classes), np.uint64),
         blank=np.zeros(n_rows, np.uint32),
-        sums=np.zeros(2 * columns.n_classes, np.int64),
+        sums=np.zeros(columns.n_classes, CLASS_SUMS),
         cursors=np.empty(n_branches, np.uint64),
         shares=np.empty(n_branches, np.int64),
     )
@@ -55,7 +59,7 @@ def new_workbench(columns: Columns, room: int) -> Workbench:
         cuts=np.empty(n_rows, CUT),
         classes=np.empty(n_classes, CLASS_TALLY),
         table=table,
-        waiting=np.empty(room * (n_rows + 16) + 1, WAITING),
+        waiting=np.empty(room * (n_rows + _SPARE) + 1, WAITING),
     )
 
 
