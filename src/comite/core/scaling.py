@@ -106,10 +106,10 @@ def _learn_sparse(matrix: csr_array) -> tuple[Floats, Floats, Floats]:
 def _learn(values: Floats, n_categories: Ints) -> tuple[Floats, Floats, Floats]:
     n_features = values.shape[1]
     low, high = np.full(n_features, np.inf), np.full(n_features, -np.inf)
-    for row in values:
+    for i in range(len(values)):
         for f in range(n_features):
-            low[f] = row[f] if row[f] < low[f] else low[f]
-            high[f] = row[f] if row[f] > high[f] else high[f]
+            value, least, most = values[i, f], low[f], high[f]
+            low[f], high[f] = value if value < least else least, value if value > most else most
     factor, fill, known = np.zeros(n_features), np.zeros(n_features), np.zeros(n_features)
     for f in range(n_features):
         if n_categories[f]:
@@ -118,11 +118,11 @@ def _learn(values: Floats, n_categories: Ints) -> tuple[Floats, Floats, Floats]:
             factor[f] = 0.5 / (high[f] / 2 - low[f] / 2)
         elif low[f] > high[f]:  # no value at all
             low[f] = 0.0
-    for row in values:
-        for f in range(n_features):
-            if not np.isnan(row[f]):
-                fill[f] += _scaled(row[f], low[f], factor[f])
-                known[f] += 1
+    for i in range(len(values)):
+        for f in range(n_features):  # written so that it is vectorised
+            scaled, missing = _scaled(values[i, f], low[f], factor[f]), np.isnan(values[i, f])
+            fill[f] += 0.0 if missing else scaled
+            known[f] += 0.0 if missing else 1.0
     for f in range(n_features):
         fill[f] = n_categories[f] if n_categories[f] else fill[f] / max(known[f], 1)
     return low, factor, fill

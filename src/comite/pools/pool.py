@@ -50,12 +50,14 @@ class Pool(Committee):
         """Trees that share one sorting of the columns. `sample` weighs the rows for a batch of seeds."""
         rows, y, classes = training[:3]
         columns = sort_columns(rows.matrix, rows.n_categories, y, len(classes), ranks_only=rules.random_cuts)
-        weights = row_weights(training)
         size = min(2**21 // len(y), -(-len(seeds) // effective_n_jobs(self.n_jobs)))
 
         def batch(block: slice) -> Forest:
             own = None if masks is None else masks[block]
-            return train(columns, sample(seeds[block], len(y)) * weights, rules, seeds[block], own)
+            samples = sample(seeds[block], len(y))
+            if training.weights is not None:
+                samples *= row_weights(training)
+            return train(columns, samples, rules, seeds[block], own)
 
         return Forest.join(
             in_threads(batch, blocks(len(seeds), size), self.n_jobs, self._progress("Training"))

@@ -1,12 +1,15 @@
 """Exact nearest neighbours from a k-d tree, which skips most of a long table of few or nominal features."""
 
+from typing import Any
+
 import numpy as np
 
 from comite.core.arrays import Floats, Ints
 from comite.core.kernels import inline, kernel
-from comite.selection.boxes import Boxes, into_boxes
+from comite.core.lanes import WIDTH, as_bits, count_bits, leading, load, lowest_bit, spread, store
+from comite.selection.boxes import Boxes, Leaves, into_boxes
 from comite.selection.nearest import Relations, at_fixed_precision, insert, is_barred, measure, start_search
-from comite.selection.packing import Packed, Packing, count_bits
+from comite.selection.packing import Packed, Packing
 
 _SLACK = 1 - 2.0**-26  # covers the rounding of a distance
 
@@ -17,7 +20,7 @@ class KDTree:
     def __init__(self, points: Floats, n_categories: Ints) -> None:
         self.points, self.packing = points, Packing.learn(points, n_categories)
         self.n_categories = n_categories
-        self.order, self.rows, self.boxes = into_boxes(self.packing.pack(points), self.packing.worth)
+        self.leaves, self.boxes = into_boxes(self.packing.pack(points), self.packing.worth)
 
     def nearest(self, queries: Floats, k: int, apart: Relations | None = None) -> tuple[Ints, Floats]:
         return self._search(queries, k, apart)[:2]
@@ -26,19 +29,18 @@ class KDTree:
         """About the nanoseconds that a query takes for each row, from the steps of a few trial searches."""
         queries = self.points[:: -(-len(self.points) // 24)].copy()
         steps = self._search(queries, 8, None)[2] / len(queries) / len(self.points)
-        return steps * (4 + 1.2 * len(self.packing.worth) + 0.6 * self.rows.numbers.shape[1])
+        return steps * (6 + 1.8 * len(self.packing.worth) + 0.9 * len(self.packing.numeric))
 
     def _search(self, queries: Floats, k: int, apart: Relations | None) -> tuple[Ints, Floats, int]:
         apart, found, squares = start_search(len(self.points), len(queries), k, apart)
-        tree = self.boxes, self.order, self.rows, self.packing.worth, self.points, self.n_categories
+        tree = self.boxes, self.leaves, self.packing.worth, self.points, self.n_categories
         return found, squares, _search(*tree, queries, self.packing.pack(queries), *apart, found, squares)
 
 
 @kernel
 def _search(
     boxes: Boxes,
-    order: Ints,
-    rows: Packed,
+    leaves: Leaves,
     worth: Floats,
     points: Floats,
     n_categories: Ints,
@@ -51,7 +53,7 @@ def _search(
 ) -> int:
     """Depth first, into the nearer box first. Returns the number of steps."""
     stack, bounds = np.empty(len(boxes.spans) + 1, np.uint64), np.empty(len(boxes.spans) + 1)
-    steps = 0
+    distances, steps = np.empty(WIDTH), 0
     for q in range(len(queries)):
         stack[0], bounds[0], size, limit = 0, 0.0, 1, np.inf
         while size:
@@ -67,23 +69,29 @@ def _search(
                     child, other = other, child
                 stack[size], bounds[size] = other, max(a, b)
                 stack[size + 1], bounds[size + 1] = child, min(a, b)
-                size, steps = size + 2, steps + 5
+                size, steps = size + 2, steps + 2
                 continue
-            for i in range(np.uint64(boxes.spans[node, 0]), np.uint64(boxes.spans[node, 1])):
-                steps += 1
-                square = _to_row(asked, q, rows, i, worth, limit)
-                if square > limit or _loses(square, order[i], found[q], squares[q]):
-                    continue
-                if is_barred(relations, order[i], own[q]):
-                    continue
-                # Summed in another order, it could round the other way.
-                sure = at_fixed_precision(square * (1 - 1e-12)) == at_fixed_precision(square * (1 + 1e-12))
-                if not (sure and asked.exact[q] and rows.exact[i]):
-                    square = measure(queries[q], points[order[i]], n_categories, False)
-                    steps += len(n_categories)
-                insert(order[i], square, found[q], squares[q])
-                limit = squares[q, squares.shape[1] - 1] / _SLACK
+            start, stop = np.uint64(boxes.spans[node, 0]), np.uint64(boxes.spans[node, 1])
+            for first in range(start, stop, WIDTH):
+                lanes = _to_rows(asked, q, leaves, start, stop - start, first - start, worth)
+                near, steps = as_bits(leading(stop - first) & (lanes <= limit)), steps + 1
+                store(distances, 0, lanes)
+                while near:
+                    lane, near = lowest_bit(near), near & (near - np.uint64(1))
+                    row, square = int(np.int64(leaves.order[first + lane])), distances[lane]
+                    if _loses(square, row, found[q], squares[q]) or is_barred(relations, row, own[q]):
+                        continue
+                    if not (_rounds_surely(square) and asked.exact[q] and leaves.exact[row]):
+                        square, steps = measure(queries[q], points[row], n_categories, False), steps + 1
+                    insert(row, square, found[q], squares[q])
+                    limit = squares[q, squares.shape[1] - 1] / _SLACK
     return steps
+
+
+@inline
+def _rounds_surely(square: float) -> bool:
+    """Summed in another order, a distance could round the other way."""
+    return at_fixed_precision(square * (1 - 1e-12)) == at_fixed_precision(square * (1 + 1e-12))
 
 
 @inline
@@ -97,21 +105,23 @@ def _loses(bound: float, row: int, found: Ints, squares: Floats) -> bool:
 def _to_box(asked: Packed, q: int, boxes: Boxes, node: np.uint64, worth: Floats) -> float:
     total = 0.0
     for w in range(len(worth)):
-        word, every, some = asked.bits[q, w], boxes.bits[node, w, 0], boxes.bits[node, w, 1]
+        word, every, some = asked.bits[q, w], boxes.bits[node, 0, w], boxes.bits[node, 1, w]
         total += worth[w] * count_bits(((word & ~some) | (~word & every)) & asked.known[q, w])
     for f in range(asked.numbers.shape[1]):
         value = asked.numbers[q, f]
-        gap = value - min(max(value, boxes.ranges[node, f, 0]), boxes.ranges[node, f, 1])
+        gap = value - min(max(value, boxes.ranges[node, 0, f]), boxes.ranges[node, 1, f])
         total += gap * gap
     return total
 
 
 @inline
-def _to_row(asked: Packed, q: int, rows: Packed, i: int, worth: Floats, limit: float) -> float:
-    total = 0.0
-    for w in range(len(worth)):
-        total += worth[w] * count_bits((asked.bits[q, w] ^ rows.bits[i, w]) & asked.known[q, w])
-    if total <= limit:
-        for f in range(asked.numbers.shape[1]):
-            total += (asked.numbers[q, f] - rows.numbers[i, f]) ** 2
+def _to_rows(asked: Packed, q: int, leaves: Leaves, start: Any, size: Any, i: Any, worth: Floats) -> Any:
+    """Lanes of distances, from row `i` of the leaf at `start`."""
+    total, n_words, n_numbers = spread(0.0), np.uint64(len(worth)), np.uint64(asked.numbers.shape[1])
+    for w in range(n_words):
+        words = load(leaves.bits, start * n_words + w * size + i)
+        total = total + count_bits((words ^ asked.bits[q, w]) & asked.known[q, w]) * worth[w]
+    for f in range(n_numbers):
+        gaps = load(leaves.numbers, start * n_numbers + f * size + i) - asked.numbers[q, f]
+        total = total + gaps * gaps
     return total

@@ -74,9 +74,9 @@ class Index:
         return found, squares
 
 
-def full_scan_cost(n_rows: int, n_categories: Ints) -> float:
-    """About the nanoseconds that `Index` takes for each query and row, as measured on 16 tables."""
-    return 1 + 0.022 * np.maximum(_widths(n_categories), 1).sum() + 3000 / n_rows
+def full_scan_cost(n_categories: Ints) -> float:
+    """About the nanoseconds that `Index` takes for each query and row, as measured on 23 tables."""
+    return 0.5 + 0.022 * np.maximum(_widths(n_categories), 1).sum()
 
 
 def _widths(n_categories: Ints) -> Ints:

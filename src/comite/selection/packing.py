@@ -1,11 +1,9 @@
 """Points with their categories and 0/1 features packed into bits, so that 64 of them compare at once."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 
 from comite.core.arrays import Array, Bools, Floats, Ints
 from comite.core.kernels import kernel
@@ -22,7 +20,9 @@ class Packed(NamedTuple):
 
 @dataclass(frozen=True)
 class Packing:
-    n_bits: Ints  # for each feature: 0 for a number, 1 for a 0/1 feature, more for a nominal one
+    numeric: Ints  # the features that are not packed
+    flags: Array  # the first words, which have a bit for each feature: whether it is 0/1
+    n_bits: Ints  # for each feature; 0 unless it is nominal
     first_bits: Ints
     worth: Floats  # for each word: what a bit that differs adds to a squared distance
 
@@ -31,16 +31,20 @@ class Packing:
         binary = _is_binary(points)
         # Two more categories: a missing value, and one that was not seen.
         nominal = np.where((n_categories > 0) & ~binary, np.minimum(n_categories + 2, _MOST_BITS), 0)
-        n_words = [-(-own.sum() // 64) for own in (binary, nominal)]
-        first_bits = np.where(binary, binary.cumsum() - 1, 64 * n_words[0] + nominal.cumsum() - nominal)
-        return cls(
-            nominal + binary, first_bits, np.repeat([1.0, 0.5], n_words)
-        )  # two bits part two categories
+        n_flag_words = -(-len(binary) // 64) * binary.any()
+        flags = np.zeros(64 * n_flag_words, bool)
+        flags[np.flatnonzero(binary)] = True
+        # Two bits part two categories.
+        worth = np.repeat([1.0, 0.5], [n_flag_words, -(-nominal.sum() // 64)])
+        first_bits = len(flags) + nominal.cumsum() - nominal
+        words = np.packbits(flags, bitorder="little").view("<u8")
+        return cls(np.flatnonzero(~binary & (nominal == 0)), words, nominal, first_bits, worth)
 
     def pack(self, points: Floats) -> Packed:
         bits = np.zeros((len(points), len(self.worth)), np.uint64)
-        packed = Packed(points.compress(self.n_bits == 0, axis=1), bits, ~bits, np.ones(len(points), bool))
-        _pack(points, self.n_bits, self.first_bits, *packed[1:])
+        packed = Packed(points.take(self.numeric, axis=1), bits, ~bits, np.ones(len(points), bool))
+        _pack_flags(points, self.flags, *packed[1:])
+        _pack_categories(points, self.n_bits, self.first_bits, bits, packed.exact)
         return packed
 
 
@@ -54,26 +58,23 @@ def _is_binary(points: Floats) -> Bools:
 
 
 @kernel
-def _pack(points: Floats, n_bits: Ints, first_bits: Ints, bits: Array, known: Array, exact: Bools) -> None:
+def _pack_flags(points: Floats, flags: Array, bits: Array, known: Array, exact: Bools) -> None:
     for i in range(len(points)):
-        for f in range(points.shape[1]):
-            value, size, at = points[i, f], n_bits[f], first_bits[f]
-            if size == 0 or (size == 1 and value == 0):
-                continue
-            if size > 1:
-                at += (int(value) + 1) % size
-                exact[i] &= value + 1 < size
-            word, bit = np.uint64(at >> 6), np.uint64(1) << np.uint64(at & 63)
-            if size > 1 or value == 1:
-                bits[i, word] |= bit
-            else:
-                known[i, word] &= ~bit
-                exact[i] = False
+        for w in range(len(flags)):
+            ones, not_zero = np.uint64(0), np.uint64(0)
+            for bit in range(np.uint64(min(points.shape[1] - 64 * w, 64))):
+                value = points[i, np.uint64(64 * w) + bit]
+                ones, not_zero = ones | np.uint64(value == 1) << bit, not_zero | np.uint64(value != 0) << bit
+            neither = (not_zero ^ ones) & flags[w]
+            bits[i, w], known[i, w] = ones & flags[w], ~neither
+            exact[i] &= neither == 0
 
 
-def _count_bits(context: Any, word: Any) -> Any:
-    return types.int64(types.uint64), lambda context, builder, signature, words: builder.ctpop(words[0])
-
-
-count_bits: Any = intrinsic(_count_bits)
-"""The ones in a 64-bit word, in one instruction. Only kernels can call it."""
+@kernel
+def _pack_categories(points: Floats, n_bits: Ints, first_bits: Ints, bits: Array, exact: Bools) -> None:
+    for f in range(len(n_bits)):
+        for i in range(len(points) if n_bits[f] else 0):
+            place = int(points[i, f]) + 1
+            at = first_bits[f] + np.uint32(place) % np.uint32(n_bits[f])
+            bits[i, at >> 6] |= np.uint64(1) << np.uint64(at & 63)
+            exact[i] &= place < n_bits[f]

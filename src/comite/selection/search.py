@@ -19,6 +19,6 @@ def search_among(
         return SparseIndex(points, manhattan, stretch)
     if len(points) >= _FEW_ROWS and n_categories is not None and not manhattan and stretch is None:
         tree = KDTree(points, n_categories)
-        if tree.cost() < full_scan_cost(len(points), n_categories):
+        if tree.cost() < full_scan_cost(n_categories):
             return tree
     return Index(points, n_categories, manhattan, stretch)
