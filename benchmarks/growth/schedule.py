@@ -4,6 +4,8 @@ from contextlib import ExitStack, redirect_stdout
 from io import StringIO
 from pathlib import Path
 
+from prefect.client.orchestration import SyncPrefectClient
+
 from benchmarks.clock import Steps, Work
 from tests.operations.processes import running, wait_until
 from tests.operations.servers import EAGER, own_api
@@ -22,10 +24,13 @@ def scheduling(thing: str, add_one: Work) -> Steps:
         wait_until(lambda: "Serving" in log.read_text() and api.ask("deployments"))
 
     def run() -> None:
-        earlier = len(api.runs("Completed"))
-        api.post(f"deployments/{api.ask('deployments')[0]['id']}/create_flow_run")
-        wait_until(lambda: len(api.runs("Completed", "Failed", "Crashed")) > earlier)
-        if api.runs("Failed", "Crashed"):
+        url, password = api.settings.values()
+        # Prefect's client tries again while the server's database is busy.
+        with SyncPrefectClient(url, auth_string=password) as client:
+            asked = client.create_flow_run_from_deployment(client.read_deployments()[0].id)
+            wait_until(lambda: client.read_flow_run(asked.id).end_time)
+            outcome = client.read_flow_run(asked.id).state_name
+        if outcome != "Completed":
             raise ChildProcessError(f"A scheduled run failed:\n{log.read_text()}")
 
     with redirect_stdout(StringIO()), ExitStack() as stack:  # `running` prints its log

@@ -25,11 +25,8 @@ class Api:
         return {"PREFECT_API_URL": url, "PREFECT_API_AUTH_STRING": self.password_file.read_text().strip()}
 
     def ask(self, things, **query):
-        return self.post(f"{things}/filter", **query)
-
-    def post(self, path, **body):
         url, password = self.settings.values()
-        request = Request(f"{url}/{path}", json.dumps(body).encode())
+        request = Request(f"{url}/{things}/filter", json.dumps(query).encode())
         request.add_header("Content-Type", "application/json")
         request.add_header("Authorization", f"Basic {b64encode(password.encode()).decode()}")
         with urlopen(request) as reply:
