@@ -15,7 +15,9 @@ from comite.tables.words import Context, read_words
 _SAMPLE = 1000
 LONG = 1e15  # from here on, a float may lose a whole number's last digits
 _CODE = r"0[0-9]+|[-+]?[1-9][0-9]{15,}(?:\.0+)?"
-_PADDED, _FEW_CODES = "0[0-9]", 30
+_PHONE = r"\+[0-9](?:[ .]?[0-9]){7,14}"
+_POWER = r"[0-9]+(?:E[0-9]+|e[0-9]{3,})"  # programs give an exponent a sign, and people write 1e3
+_DOUBTFUL, _FEW_CODES = "(?:[-+]?0[0-9]|[0-9]+[eE][0-9]+$)", 30
 _LIST = r"[0-9]+(?:, ?[0-9]+)*"
 
 
@@ -143,8 +145,10 @@ def _read_numbers(cells: pd.Series, mark: Mark, context: Context) -> pd.Series |
 
 
 def _note_possible_codes(cells: pd.Series, numbers: pd.Series, context: Context) -> None:
-    """008.45 may be a code, and so may 1.1 and 1.10 among few values. Both are also ways to write numbers."""
-    if numbers.nunique() > _FEW_CODES and not cells.str.match(_PADDED).any():  # most columns, at little cost
+    """008.45 and 2e5 may be codes, and so may 1.1 and 1.10 among few values. All are also numbers."""
+    if (
+        numbers.nunique() > _FEW_CODES and not cells.str.match(_DOUBTFUL).any()
+    ):  # most columns, at little cost
         return
     distinct = cells[numbers.notna()].drop_duplicates()
     marked = (
@@ -153,8 +157,8 @@ def _note_possible_codes(cells: pd.Series, numbers: pd.Series, context: Context)
     if (twins := marked[marked.duplicated()]).size:
         first, second, *_ = distinct[marked.index[marked == twins.iloc[0]]]
         change = f"{first!r} and {second!r} as one number"
-    elif len(padded := distinct[distinct.str.match(_PADDED)]):
-        change = f"{padded.iloc[0]!r} as {numbers[padded.index[0]]:.15g}"
+    elif len(odd := distinct[distinct.str.match(_DOUBTFUL)]):
+        change = f"{odd.iloc[0]!r} as {numbers[odd.index[0]]:.15g}"
     else:
         return
     context.notes.append(
@@ -170,9 +174,9 @@ def _are_words(cells: pd.Series, numbers: pd.Series, words: pd.Series, context: 
     ):
         return True
     whole = cells[numbers == numbers.round()]
-    if len(whole) == count and (codes := whole.str.fullmatch(_CODE)).any():
+    if len(whole) == count and len(codes := _codes(whole)):
         context.notes.append(
-            f"Column {cells.name!r} is read as words, since {whole[codes].iloc[0][:40]} looks like a code. "
+            f"Column {cells.name!r} is read as words, since {codes.iloc[0][:40]} looks like a code. "
             "If it holds quantities, give the option numeric."
         )
         return True
@@ -183,6 +187,14 @@ def _are_words(cells: pd.Series, numbers: pd.Series, words: pd.Series, context: 
         _note_lists(words, context)
         return True
     return len(words) > max(1, count / 10) and _are_categories(words, numbers)
+
+
+def _codes(whole: pd.Series) -> pd.Series:
+    """What only looks like a number: 007 always, and +5511987654321 or 2E5 unless among quantities."""
+    codes = whole[whole.str.fullmatch(f"{_CODE}|{_PHONE}|{_POWER}")]
+    if len(codes) and not whole.str.fullmatch(f"[0-9 ]+|{_PHONE}|[0-9]+[eE][0-9]+").all():
+        return codes[codes.str.fullmatch(_CODE)]
+    return codes
 
 
 def _are_categories(words: pd.Series, numbers: pd.Series) -> bool:

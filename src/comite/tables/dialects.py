@@ -14,12 +14,21 @@ _HINT = re.compile(r'"?sep=([^"\n])"?[\t;,]*(?=\n)', re.IGNORECASE)  # Excel's o
 _NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
 _DECIMAL_COMMA = re.compile(r"[-−(R$€ ]*[0-9]+([. ][0-9]{3})*,[0-9]+([eE][-+]?[0-9]+)?[ %€)]*")
 _BARE_WORD = re.compile(r"(?<![0-9])\b(?!(?:NA|NaN|Inf|TRUE|FALSE)\b)[^\W\d]")
+_JSON_TOKEN = (
+    r'[][{},:]|"(?:[^"\\\n]|\\.)*"|-?(?:[0-9][-+.eE0-9]*(?![-+.eE0-9])|Infinity)|true|false|null|NaN'
+)
+_JSON = re.compile(rf"\s*(?=[\[{{])(?:(?:{_JSON_TOKEN})\s*|\Z){{100}}")  # its opening is enough
 
 
 def find_separator(text: str) -> tuple[str, str]:
     """The text with any `sep=` line blanked, and the separator that best makes a table of it."""
     if hint := _HINT.match(text):
         return text[hint.end() :], hint[1]
+    if _JSON.match(text):
+        raise ComiteError(
+            "The file is JSON or JSON Lines, which comite does not read. Save it as CSV or Parquet. "
+            "If it is delimited text after all, give the option separator."
+        )
     samples = {separator: _try_sample(text, separator) for separator in SEPARATORS + " "}
     aligned = {separator: _aligned_lines(rows) for separator, rows in samples.items()}
     best = max(len(aligned[separator]) for separator in SEPARATORS)
