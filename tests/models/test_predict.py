@@ -13,7 +13,7 @@ from comite import Bagging
 from comite.cli.commands import app
 from comite.errors import ComiteError
 from comite.study.hashes import file_hash
-from comite.study.predicting import parts, plans
+from comite.study.predicting import labelling, parts, plans
 
 NEW = "name,x,y,colour\nAna,2.5,2.0,red\nJoão,-2.5,-2.0,blue\nRui,0.1,,green\n"
 
@@ -249,3 +249,18 @@ def test_a_file_read_in_parts_gives_what_it_would_whole(project, monkeypatch, fo
     assert len(read) > 3 or form == "titled"
     pd.testing.assert_frame_equal(answers(project), whole)
     assert lineage(project)["result"] == result
+
+
+@pytest.mark.parametrize(("encoding", "word"), [("gbk", "男"), ("cp1251", "ж"), ("cp1250", "Gdańsk")])
+def test_a_file_is_read_with_the_options_of_its_base(project, monkeypatch, encoding, word):
+    def given_at_add(*arguments, own=labelling.open_model):
+        model = own(*arguments)
+        model.lineage["reading"] |= {"encoding": encoding, "decimal": ","}
+        return model
+
+    monkeypatch.setattr(labelling, "open_model", given_at_add)
+    monkeypatch.setattr(labelling, "check_current", lambda *_: None)
+    for saved_in in (encoding, "utf-8"):
+        (project / "new.csv").write_bytes(f"name;x;y;colour\n{word};1,234;1,500;red\n".encode(saved_in))
+        assert "its base's options: decimal" in predict(project)
+        assert answers(project)[["name", "unusual"]].to_numpy().tolist() == [[word, ""]]

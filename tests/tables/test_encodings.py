@@ -2,15 +2,15 @@
 
 import random
 import re
+from itertools import product
+from string import ascii_lowercase
 
-import pandas as pd
 import pytest
 
 from comite.errors import ComiteError
 from comite.models.columns import Columns
 from comite.study.predicting import parts
 from comite.tables.cells import decode
-from comite.tables.matching import read_like
 from comite.tables.reading import Reading
 from comite.tables.table import read
 from tests.tables.samples import write
@@ -32,14 +32,12 @@ def table_of(words):
         ("cp1252", "São Goiânia"),
         ("cp1252", "NÃO SIM JOSÉ"),
         ("cp1252", "“a” it’s"),
-        ("cp1250", "mężczyzna kobieta"),
         ("cp1250", POLISH),
-        ("cp1250", POLISH.upper()),
         ("cp1251", RUSSIAN),
         ("cp1251", RUSSIAN.upper()),
         ("koi8-r", "Москва Казань"),
         ("cp866", RUSSIAN),
-        ("cp1253", "Αθήνα Πάτρα"),
+        ("cp1253", GREEK),
         ("cp1253", GREEK.upper()),
         ("gbk", "北京 上海 广州"),
         ("gb18030", "北京 上海 广州 天津 重庆 南京 好🙂"),
@@ -64,7 +62,16 @@ def test_a_few_western_words_and_signs_stay_western():
 
 @pytest.mark.parametrize(
     ("encoding", "words"),
-    [("gbk", "男 女"), ("cp932", "男 女"), ("cp1250", "Łódź"), ("cp1254", "evet hayır")],
+    [
+        ("gbk", "男 女"),
+        ("cp932", "男 女"),
+        ("cp1250", "Łódź"),
+        ("cp1250", "mężczyzna kobieta"),
+        ("cp1250", POLISH.upper()),
+        ("cp1254", "evet hayır"),
+        ("cp1254", "yaşlı"),
+        ("cp1253", "Αθήνα Πάτρα"),
+    ],
 )
 def test_a_close_call_shows_a_word_in_the_right_encoding(encoding, words):
     text = table_of(words.split())
@@ -91,9 +98,17 @@ def test_utf8_stands_whatever_its_cells_say():
     assert decode(text.encode(), None, []) == text
 
 
-def test_a_stray_byte_does_not_garble_a_utf8_file():
-    with pytest.raises(ComiteError, match="not text in utf-8, at line 42"):
-        decode(table_of(["São", "Belém"]).encode() + "1,Goiás\n".encode("cp1252"), None, [])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("word", ["≥65", "−5", "É", "JOSÉ", "Ж", "°", "🙂"])
+def test_one_sign_in_unicode(encoding, word):
+    text = table_of(["a"]) + f"1,{word}\n"
+    assert decode(text.encode(encoding), None, []) == text
+
+
+def test_a_stray_byte_after_much_utf8_is_refused():
+    text = "w,x\n" + "".join(f"1,{a}ã{b}\n" for a, b in product(ascii_lowercase, repeat=2))
+    with pytest.raises(ComiteError, match="not text in utf-8, at line 678"):
+        decode(text.encode() + "1,Goiás\n".encode("cp1252"), None, [])
 
 
 def test_a_byte_that_windows_1252_lacks_does_not_garble_the_rest():
@@ -101,26 +116,31 @@ def test_a_byte_that_windows_1252_lacks_does_not_garble_the_rest():
     assert decode(text.encode("latin-1"), None, []) == text
 
 
+def new_rows(path, categories, given=None):
+    columns = Columns({"w": "numeric", "x": "nominal"}, {"x": categories})
+    return list(parts.read_parts(path, columns, Reading(), given))
+
+
 @pytest.mark.parametrize(
-    ("encoding", "word"),
+    ("encoding", "given", "word"),
     [
-        ("cp1251", "ж"),
-        ("koi8-r", "да"),
-        ("cp1250", "Gdańsk"),
-        ("cp1254", "Muğla"),
-        ("gbk", "男"),
-        ("utf-8", "ж"),
+        ("cp1251", None, "жен"),
+        ("cp1250", None, "Gdańsk"),
+        ("cp1250", "utf-16", "Gdańsk"),
+        ("cp1254", None, "Muğla"),
+        ("koi8-r", "koi8-r", "да"),
+        ("gbk", "gbk", "男"),
+        ("utf-8", "cp1251", "ж"),
+        ("utf-16", "cp1251", "ж"),
     ],
 )
-def test_one_new_row_is_read_by_the_words_of_its_base(tmp_path, encoding, word):
-    base = pd.DataFrame({"w": [1.0], "x": pd.Categorical([word])})
+def test_one_new_row_is_read_like_its_base(tmp_path, encoding, given, word):
     path = write(tmp_path, f"w,x\n2,{word}\n".encode(encoding))
-    assert read_like(path, base, Reading())[1].x.tolist() == [word]
+    assert new_rows(path, [word], given)[0].attributes.x.tolist() == [word]
 
 
 def test_parts_share_the_encoding_that_the_base_shows(tmp_path, monkeypatch):
     monkeypatch.setattr(parts, "PART_BYTES", 100)
-    columns = Columns({"w": "numeric", "x": "nominal"}, {"x": ["Brno", "Plzeň"]})
     path = write(tmp_path, (table_of(["Brno"]) + "1.5,Plzeň\n").encode("cp1250"))
-    found = list(parts.read_parts(path, columns, Reading()))
+    found = new_rows(path, ["Brno", "Plzeň"])
     assert len(found) > 1 and found[-1].attributes.x.iloc[-1] == "Plzeň"

@@ -3,13 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
 from comite.errors import ComiteError
 from comite.tables import limits
-from comite.tables.encodings import detect_encoding
+from comite.tables.encodings import WESTERN, detect_encoding
 
 Cell = str | float  # stripped text, "" if empty, or a number that a workbook stores
 Sheets = dict[str, list[list[Cell]]]  # a text file is one sheet, named "". Rows may differ in length
@@ -27,9 +27,9 @@ def signature(path: Path) -> bytes:
         return file.read(4)
 
 
-def decode(content: bytes, encoding: str | None, notes: list[str], known: Iterable[str] = ()) -> str:
+def decode(content: bytes, encoding: str | None, notes: list[str], favoured: str = WESTERN) -> str:
     """A file's text, with "\\n" ending its lines."""
-    chosen = encoding or detect_encoding(content, known)
+    chosen = encoding or detect_encoding(content, favoured)
     advice = "Give the option encoding, or save it as CSV in UTF-8, xlsx, Parquet or ARFF."
     try:
         text = content.decode(chosen)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from comite.errors import ComiteError
 from comite.tables.dates import proven_order, to_dates
+from comite.tables.encodings import WESTERN
 from comite.tables.reading import Reading
 from comite.tables.spec import LABEL, NAMESAKE, DateOrder, TableSpec
 from comite.tables.spelling import find_column, fold
@@ -15,7 +16,11 @@ from comite.tables.table import ParsedFile, read
 
 
 def read_like(
-    path: Path, base: pd.DataFrame, reading: Reading, date_order: DateOrder | None = None
+    path: Path,
+    base: pd.DataFrame,
+    reading: Reading,
+    date_order: DateOrder | None = None,
+    favoured: str = WESTERN,
 ) -> tuple[ParsedFile, pd.DataFrame]:
     """New rows for a base: the file's whole table, and the base's attributes drawn from it.
 
@@ -26,7 +31,9 @@ def read_like(
     if isinstance(reading, TableSpec):
         date_order = date_order or reading.date_order
     attributes = base.drop(columns=LABEL, errors="ignore")
-    reading = reading.model_copy(update={"literal": (*reading.literal, *_categories(attributes))})
+    nominal = attributes.select_dtypes("category")
+    known = [word for _, column in nominal.items() for word in column.cat.categories]
+    reading = reading.model_copy(update={"literal": (*reading.literal, *known)})
     sources: dict[str, str] = {}
 
     def with_types(columns: list[str]) -> Reading:
@@ -40,19 +47,11 @@ def read_like(
             update={"numeric": tuple(numeric), "nominal": tuple(set(sources.values()) - numeric)}
         )
 
-    table = read(path, reading, with_types, only_named=True, known=known_words(base))
+    table = read(path, reading, with_types, only_named=True, favoured=favoured)
     columns = {name: table.frame[source] for name, source in sources.items()}
     date_order = date_order or proven_order(columns[name] for name in attributes.select_dtypes("datetime"))
     matched = {name: _like(columns[name], known, date_order) for name, known in attributes.items()}
     return table, pd.DataFrame(matched).reset_index(drop=True)
-
-
-def known_words(base: pd.DataFrame) -> list[str]:
-    return [*base, *_categories(base)]
-
-
-def _categories(frame: pd.DataFrame) -> list[str]:
-    return [word for _, column in frame.select_dtypes("category").items() for word in column.cat.categories]
 
 
 def _like(column: pd.Series, known: pd.Series, date_order: DateOrder | None) -> pd.Series:

@@ -1,6 +1,5 @@
 """Opens a file in whichever format it has, and finds the table in it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -33,8 +32,8 @@ class Found:
     literal: tuple[str, ...] = ()  # words that the file itself shows to be values
 
 
-def open_table(path: Path, reading: Reading, wary: bool, notes: list[str], known: Iterable[str]) -> Found:
-    """With `wary`, every row that could be data is kept. `known` words help to tell the encoding."""
+def open_table(path: Path, reading: Reading, wary: bool, notes: list[str], favoured: str) -> Found:
+    """With `wary`, every row that could be data is kept. `favoured` is the likeliest encoding."""
     cells.signature(path)
     content, allowance = read_bytes(path)
     if content.startswith(b"PAR1"):
@@ -43,7 +42,7 @@ def open_table(path: Path, reading: Reading, wary: bool, notes: list[str], known
         return _declared(read_statistical(content, reading.encoding, allowance, notes), notes)
     if workbooks.is_workbook(content):
         return _from_workbook(content, allowance, reading, wary, notes)
-    text = cells.decode(content, reading.encoding, notes, known)
+    text = cells.decode(content, reading.encoding, notes, favoured)
     del content
     if arff.is_arff(text):
         return _declared(arff.read_arff(text, allowance, notes), notes)

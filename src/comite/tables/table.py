@@ -1,7 +1,7 @@
 """One reader for every table that users bring."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -11,6 +11,7 @@ import pandas as pd
 
 from comite.errors import ComiteError
 from comite.tables.columns import read_columns
+from comite.tables.encodings import WESTERN
 from comite.tables.reading import Reading
 from comite.tables.sources import open_table
 from comite.tables.spelling import find_column, fold, unique_names
@@ -44,17 +45,17 @@ def read(
     reading: Reading,
     adapt: Callable[[list[str]], Reading] | None = None,
     only_named: bool = False,
-    known: Iterable[str] = (),
+    favoured: str = WESTERN,
 ) -> ParsedFile:
     """`adapt` revises the options once the columns' names are known.
 
     The columns that `reading` calls nominal keep every spelling. Those that `adapt` adds are read like any
     other words. `only_named` is for rows to predict: every row that could be data is kept, no spellings are
-    merged, and columns that are neither nominal nor numeric stay exactly as they were written. `known`
-    words, which the file is likely to repeat, help to tell its encoding.
+    merged, and columns that are neither nominal nor numeric stay exactly as they were written. `favoured` is
+    the likeliest encoding of a file that is not Unicode.
     """
     try:
-        return _read(path, reading, adapt, only_named, known)
+        return _read(path, reading, adapt, only_named, favoured)
     except MemoryError:
         raise ComiteError(f"There is not enough memory to read {path.name}.") from None
 
@@ -64,10 +65,10 @@ def _read(
     given: Reading,
     adapt: Callable[[list[str]], Reading] | None,
     only_named: bool,
-    known: Iterable[str],
+    favoured: str,
 ) -> ParsedFile:
     notes: list[str] = []
-    found = open_table(path, given, only_named, notes, known)
+    found = open_table(path, given, only_named, notes, favoured)
     frame = found.frame
     if given.names:
         if len(given.names) != frame.shape[1]:

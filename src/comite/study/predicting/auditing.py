@@ -1,6 +1,7 @@
 """Fit each model again and score each batch again, to show that neither was forged along with its record."""
 
 from collections.abc import Iterator
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from comite.study.predicting.cards import draw_card
 from comite.study.predicting.choice import modelled, wish
 from comite.study.predicting.inbox import list_batches
 from comite.study.predicting.plans import Plan
-from comite.study.predicting.scoring import Scoring
+from comite.study.predicting.scoring import Scoring, score_file
 from comite.study.predicting.stored import open_model
 from comite.tables.profile import spread_rows
 
@@ -37,7 +38,7 @@ def model_faults(params: Params) -> Iterator[str]:
             yield f"fit: {project.model(base)}, fitted again, {fault}"
         for batch in list_batches():
             if batch.base == base and (output := project.scored(base, batch.name)).exists():
-                Scoring(model, None).run(batch.copy, {}, again := BytesIO(), print)
+                score_file(partial(Scoring, model, None), batch.copy, {}, again := BytesIO(), print)
                 stored, fresh = _read(output, model), _read(BytesIO(again.getvalue()), model)
                 if len(stored.predicted) != len(fresh.predicted):
                     yield f"score: {output} does not have a row for each of its batch's"

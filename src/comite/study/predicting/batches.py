@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +15,9 @@ from comite.study.predicting.cards import read_card
 from comite.study.predicting.choice import modelled, wish
 from comite.study.predicting.inbox import Batch
 from comite.study.predicting.lineage import lineage_path
-from comite.study.predicting.scoring import Scoring
+from comite.study.predicting.scoring import Scoring, score_file
 from comite.study.predicting.stored import open_model
 from comite.tables.suite import load_suite
-
-_SAVED_AS = ("encoding", "separator", "sheet", "header", "names", "decimal", "all_rows")
 
 
 def score_batch(params: Params, batch: Batch, md5: str | None, say: Callable[[str], None]) -> list[Path]:
@@ -88,16 +85,9 @@ def _score(params: Params, batch: Batch, output: Path, say: Callable[[str], None
         raise ComiteError(f"A batch goes in the folder of its base; {hint(batch.base, modelled(params))}")
     model = open_model(params, batch.base)
     suite = load_suite(project.expectations(batch.base))
-
-    def scored(options: dict[str, Any]) -> Scoring:
-        scoring = Scoring(model, suite, wish(params, batch.base).reasons)
-        with replacing(output) as partial, partial.open("wb") as file:
-            scoring.run(batch.copy, options, file, say)
-        return scoring
-
-    scoring = _either_way(
-        scored, {key: own for key, own in model.lineage["reading"].items() if key in _SAVED_AS}
-    )
+    with replacing(output) as partial, partial.open("wb") as file:
+        reasons = wish(params, batch.base).reasons
+        scoring = score_file(lambda: Scoring(model, suite, reasons), batch.copy, {}, file, say)
     for note in scoring.notes:
         print(f"  In {batch.path}: {note}")
     return {
@@ -106,14 +96,3 @@ def _score(params: Params, batch: Batch, output: Path, say: Callable[[str], None
         "notes": scoring.notes,
         "result": scoring.findings(Goal(**card["goal"])),
     }
-
-
-def _either_way(scored: Callable[[dict[str, Any]], Scoring], as_base: dict[str, Any]) -> Scoring:
-    """A batch comes with no options. One that cannot be read without any may be saved as its base was."""
-    try:
-        return scored({})
-    except ComiteError:
-        if as_base:
-            with suppress(ComiteError):
-                return scored(as_base)
-        raise

@@ -22,7 +22,7 @@ from comite.study.predicting.explanation import explain_row
 from comite.study.predicting.lineage import lineage_path
 from comite.study.predicting.output import check_output
 from comite.study.predicting.plans import Plan
-from comite.study.predicting.scoring import Scoring
+from comite.study.predicting.scoring import Scoring, score_file
 from comite.study.predicting.stored import check_current, open_model
 from comite.study.predicting.verdicts import expected_of, figure, judged
 from comite.study.records import as_json, read_records
@@ -55,10 +55,15 @@ def label_file(root: Path, asked: Request, say: Say) -> None:
         model, card, origin = _stored(params, base, asked, say) or _fresh(params, base, asked, say)
         origin |= {"expectations": file_hash(project.expectations(base)), **_evaluation(model)}
         suite = load_suite(project.expectations(base))
-    scoring = Scoring(model, suite, asked.reasons, asked.explain)
     with replacing(asked.output) as partial:
         with partial.open("wb") as file:
-            scoring.run(asked.file, asked.options, file, say)
+            scoring = score_file(
+                lambda: Scoring(model, suite, asked.reasons, asked.explain),
+                asked.file,
+                asked.options,
+                file,
+                say,
+            )
         if asked.explain and scoring.kept is None:
             raise ComiteError(
                 f"There is no row {asked.explain} to explain: {asked.file.name} has {scoring.n_rows:,}."

@@ -1,6 +1,7 @@
 """Read a file of new rows. A large CSV or Parquet file comes in parts, so that memory stays bounded."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -13,8 +14,8 @@ from comite.errors import ComiteError
 from comite.models.columns import Columns
 from comite.tables import limits
 from comite.tables.cells import decode, signature
-from comite.tables.encodings import detect_encoding, sample_lines
-from comite.tables.matching import known_words, read_like
+from comite.tables.encodings import WESTERN, WINDOWS, detect_encoding
+from comite.tables.matching import read_like
 from comite.tables.reading import Reading
 from comite.tables.spelling import find_column
 
@@ -29,7 +30,9 @@ class Part(NamedTuple):
     progress: float  # the share of the file that has been read
 
 
-def read_parts(path: Path, columns: Columns, reading: Reading) -> Iterator[Part]:
+def read_parts(path: Path, columns: Columns, reading: Reading, given: str | None = None) -> Iterator[Part]:
+    """`given` is the base's option `encoding`."""
+    favoured = given if given and not given.lower().startswith("utf") else _code_page(columns)
     is_parquet = signature(path) == b"PAR1"
     whole, notes = reading, list[str]()
     with TemporaryDirectory() as folder:
@@ -37,8 +40,8 @@ def read_parts(path: Path, columns: Columns, reading: Reading) -> Iterator[Part]
         for n_rows, progress in (_parquet_pieces if is_parquet else _text_pieces)(path, piece):
             try:
                 if part is None and not is_parquet:
-                    reading = _with_encoding(path, reading, known_words(columns.empty()), notes)
-                read = _read(piece, columns, reading, progress, before)
+                    reading = _with_encoding(path, reading, favoured, notes)
+                read = _read(piece, columns, reading, favoured, progress, before)
             except ComiteError as error:
                 if part is None:
                     break
@@ -50,11 +53,21 @@ def read_parts(path: Path, columns: Columns, reading: Reading) -> Iterator[Part]
             yield (part := read._replace(notes=notes + read.notes))
             before = max(before + n_rows, part.others.index[-1] - (not is_parquet))
     if part is None:
-        yield _read(path, columns, whole, 1.0, 0)
+        yield _read(path, columns, whole, favoured, 1.0, 0)
 
 
-def _read(path: Path, columns: Columns, reading: Reading, progress: float, before: int) -> Part:
-    table, attributes = read_like(path, columns.empty(), reading, columns.date_order)
+def _code_page(columns: Columns) -> str:
+    """The one in which Windows would save the base's names and categories."""
+    text = "".join(chain(columns.names, *columns.categories.values()))
+    letters = "".join(filter(str.isalpha, set(text)))
+    fitting = (name for name in WINDOWS.split() if letters.encode(name, "ignore").decode(name) == letters)
+    return next(fitting, WESTERN)
+
+
+def _read(
+    path: Path, columns: Columns, reading: Reading, favoured: str, progress: float, before: int
+) -> Part:
+    table, attributes = read_like(path, columns.empty(), reading, columns.date_order, favoured)
     names = list(table.frame)
     if any(note.startswith("There are too few cells") for note in table.notes) and _is_cut(path, table.frame):
         raise ComiteError(f"{path.name} ends in the middle of a row. Is it still being written?")
@@ -62,16 +75,16 @@ def _read(path: Path, columns: Columns, reading: Reading, progress: float, befor
     return Part(attributes, others.set_axis(others.index + before), names[-1], table.notes, progress)
 
 
-def _with_encoding(path: Path, reading: Reading, known: list[str], notes: list[str]) -> Reading:
+def _with_encoding(path: Path, reading: Reading, favoured: str, notes: list[str]) -> Reading:
     """One for all the pieces."""
     if reading.encoding:
         return reading
     with path.open("rb") as file:
-        sample = sample_lines(file)
+        sample = b"".join(islice((line for line in file if not line.isascii()), 5000))
     if not sample:
         return reading
-    decode(sample, None, notes, known)
-    return reading.model_copy(update={"encoding": detect_encoding(sample, known)})
+    decode(sample, None, notes, favoured)
+    return reading.model_copy(update={"encoding": detect_encoding(sample, favoured)})
 
 
 def _is_cut(path: Path, frame: pd.DataFrame) -> bool:

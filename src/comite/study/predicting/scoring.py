@@ -1,6 +1,7 @@
 """Label one file with a model, and measure how its rows and its labels compare with the base's."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -27,6 +28,7 @@ from comite.tables.suite import Suite
 
 _BLOCK = 20_000  # rows between two reports of progress
 _SAMPLE_ROWS, _SAMPLE_CELLS = 20_000, 2**22  # that drift is measured on
+_SAVED_AS = ("separator", "sheet", "header", "names", "decimal", "all_rows")
 
 
 @dataclass
@@ -49,8 +51,9 @@ class Scoring:
 
     def run(self, path: Path, options: dict[str, Any], output: BinaryIO, say: Callable[[str], None]) -> None:
         size = max(_BLOCK // (DRAWS * self.model.n_features_in_), 16) * 8 if self.reasons else _BLOCK
+        encoding = self.model.lineage["reading"].get("encoding")
         with Progress(say, 0, "rows") as progress:
-            for part in read_parts(path, self.model.columns, _reading(self.model, options)):
+            for part in read_parts(path, self.model.columns, _reading(self.model, options), encoding):
                 rows = part.attributes.set_axis(part.attributes.index + self.n_rows)
                 read = self.n_rows + len(rows)  # before the last part, the total is a round estimate
                 progress.total = (
@@ -133,6 +136,33 @@ class Scoring:
     def _sampled(self) -> pd.DataFrame:
         assert self._sample is not None
         return self._sample.reset_index(drop=True)
+
+
+def score_file(
+    start: Callable[[], Scoring],
+    path: Path,
+    options: dict[str, Any],
+    output: BinaryIO,
+    say: Callable[[str], None],
+) -> Scoring:
+    """A file that cannot be read with its own `options` may be saved as its base was."""
+    try:
+        (scoring := start()).run(path, options, output, say)
+        return scoring
+    except ComiteError:
+        saved, tried = scoring.model.lineage["reading"], [options]
+        for keys in (_SAVED_AS, (*_SAVED_AS, "encoding")):  # the encoding last, since it would garble UTF-8
+            lent = {key: saved[key] for key in keys if key in saved and key not in options}
+            if (both := options | lent) in tried:
+                continue
+            tried.append(both)
+            output.seek(0)
+            output.truncate()
+            with suppress(ComiteError):
+                (scoring := start()).run(path, both, output, say)
+                scoring.notes.append(f"Read the file with its base's options: {', '.join(lent)}.")
+                return scoring
+        raise
 
 
 def _reading(model: Model, options: dict[str, Any]) -> Reading:
