@@ -105,10 +105,12 @@ def test_one_sign_in_unicode(encoding, word):
     assert decode(text.encode(encoding), None, []) == text
 
 
-def test_a_stray_byte_after_much_utf8_is_refused():
-    text = "w,x\n" + "".join(f"1,{a}ã{b}\n" for a, b in product(ascii_lowercase, repeat=2))
-    with pytest.raises(ComiteError, match="not text in utf-8, at line 678"):
-        decode(text.encode() + "1,Goiás\n".encode("cp1252"), None, [])
+@pytest.mark.parametrize(("before", "after"), [(0, 2), (3, 0), (20, 20), (676, 0)])
+def test_a_stray_byte_in_utf8_is_refused_by_line(before, after):
+    lines = [f"1,{a}ã{b}\n".encode() for a, b in product(ascii_lowercase, repeat=2)][: before + after]
+    lines.insert(before, "1,Goiás\n".encode("cp1252"))
+    with pytest.raises(ComiteError, match=f"not text in utf-8, at line {before + 2}"):
+        decode(b"".join([b"w,x\n", *lines]), None, [])
 
 
 def test_a_byte_that_windows_1252_lacks_does_not_garble_the_rest():
