@@ -43,8 +43,10 @@ def refuse_dates(column: pd.Series) -> None:
 def categories_of(column: Any) -> pd.Index:
     """Only the values that occur, so that rows outside `fit` leave no trace; declared order, else sorted."""
     categorical = column if isinstance(column, pd.Categorical) else pd.Categorical(column)
-    occurs = np.bincount(categorical.codes + np.int64(1), minlength=len(categorical.categories) + 1)[1:] > 0
-    return categorical.categories if occurs.all() else categorical.categories[occurs]
+    declared = categorical.categories
+    occurs = np.zeros(len(declared) + 1, bool)
+    occurs[categorical.codes.astype(np.intp)] = True  # a missing value marks the last
+    return declared if occurs[:-1].all() else declared[occurs[:-1]]
 
 
 class Codebook:

@@ -67,9 +67,9 @@ def with_common(tally: Tally, span: Span, common: Index, top: Index) -> Span:
 def best_cut(tally: Tally, span: Span, known: Known, cuts: Array, demands: Demands) -> tuple[float, Index]:
     """The best cut's gain, and its position in `cuts`."""
     if span.grouped:  # a constant, so that each loop is compiled for it
-        first, stop = ZERO, _list_cuts(tally, Span(span.start, span.stop, True), cuts)
+        first, stop = ZERO, _list_cuts(tally, Span(span.start, span.stop, True), known, cuts)
     else:
-        first, stop = ZERO, _list_cuts(tally, Span(span.start, span.stop, False), cuts)
+        first, stop = ZERO, _list_cuts(tally, Span(span.start, span.stop, False), known, cuts)
     while first < stop and cuts[first].left < demands.least:
         first += ONE
     while first < stop and known.weight - cuts[stop - ONE].left < demands.least:
@@ -95,19 +95,15 @@ def best_cut(tally: Tally, span: Span, known: Known, cuts: Array, demands: Deman
 
 
 @inline
-def _list_cuts(tally: Tally, span: Span, cuts: Array) -> Index:
-    return _list_two(tally, span, cuts) if len(tally.present) == 2 else _list_many(tally, span, cuts)
+def _list_cuts(tally: Tally, span: Span, known: Known, cuts: Array) -> Index:
+    return _list_two(tally, span, cuts) if len(tally.present) == 2 else _list_many(tally, span, known, cuts)
 
 
 @inline
-def _list_many(tally: Tally, span: Span, cuts: Array) -> Index:
+def _list_many(tally: Tally, span: Span, known: Known, cuts: Array) -> Index:
     """Each step updates only the term of the class that moves."""
     words, classes, scale = tally.words, tally.classes, tally.scale
-    n_cuts, left, purity = ZERO, 0, 0.0
-    for j in range(len(tally.present)):
-        own = classes[tally.present[j].label]
-        own.term = own.total_term if own.right == own.total else xlogx(own.right, scale)
-        purity += own.term
+    n_cuts, left, purity = ZERO, 0, known.purity
     for i in range(span.start, span.stop - ONE):
         word, weight = words[i], weight_at(tally, span, i)
         own, cut = classes[class_of(word)], cuts[n_cuts]

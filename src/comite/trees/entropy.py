@@ -1,8 +1,9 @@
 """Weights in fixed point, and `w * log2(w)`, the term that every entropy is a sum of."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba.extending import intrinsic
 
 from comite.core.arrays import Floats
 from comite.core.kernels import inline, kernel
@@ -15,6 +16,8 @@ _CENTRES = 1 + (np.arange(512) + 0.5) / 512
 _INVERSES = 1 / _CENTRES
 _LOGS = np.log2(_CENTRES).round(14)
 _LOG2_E = 1.4426950408889634
+# `a * b + c` in one step. Left to LLVM, it would be rounded differently on different machines.
+_fma: Any = intrinsic(lambda _, a, b, c: (a(a, a, a), lambda context, builder, _, own: builder.fma(*own)))
 
 
 class Scale(NamedTuple):
@@ -46,9 +49,9 @@ def log2(x: float) -> float:
     bits = np.float64(x).view(np.int64)
     entry = (bits >> 43) & 511
     mantissa = np.int64((bits & (2**52 - 1)) | (1023 << 52)).view(np.float64)
-    rest = mantissa * _INVERSES[entry] - 1.0
-    series = rest * (_LOG2_E + rest * (-_LOG2_E / 2 + rest * (_LOG2_E / 3)))
-    return (((bits >> 52) & 2047) - 1023) + _LOGS[entry] + series
+    rest = _fma(mantissa, _INVERSES[entry], -1.0)
+    slope = _fma(rest, _fma(rest, _LOG2_E / 3, -_LOG2_E / 2), _LOG2_E)
+    return _fma(rest, slope, ((bits >> 52) - 1023) + _LOGS[entry])
 
 
 @inline

@@ -7,7 +7,7 @@ import numpy as np
 from comite.core.arrays import Array, Ints
 from comite.core.kernels import inline
 from comite.trees.entropy import Scale, xlogx
-from comite.trees.words import ONE, Index, Span, class_of, owner_of, rank_of, same_rank
+from comite.trees.words import ONE, Index, Span, class_of, owner_of, pick, rank_of, same_pair, same_rank
 
 NO_SPLIT = -1e300
 
@@ -41,6 +41,7 @@ class Known(NamedTuple):
 
     weight: int
     impurity: float
+    purity: float  # the sum of its classes' `xlogx`
 
 
 @inline
@@ -63,19 +64,26 @@ def tally_node(words: Array, weights: Ints, classes: Array, present: Array, scal
 def known_part(tally: Tally, span: Span, missing: Index) -> tuple[Span, Known]:
     """Cut off the words with no value, and put the rest of the node on the right side."""
     words, classes, present, stop, weight = tally.words, tally.classes, tally.present, span.stop, tally.weight
-    for i in range(len(present)):
-        classes[present[i].label].left, classes[present[i].label].right = 0, present[i].units
-    if rank_of(words[stop - ONE]) != missing:
-        return span, Known(weight, tally.impurity)
-    while stop > span.start and rank_of(words[stop - ONE]) == missing:
-        stop -= ONE
-        classes[class_of(words[stop])].right -= weight_at(tally, span, stop)
-        weight -= weight_at(tally, span, stop)
-    impurity = xlogx(weight, tally.scale)
+    purity = tally.weight_term - tally.impurity
     for i in range(len(present)):
         own = classes[present[i].label]
-        impurity -= own.total_term if own.right == own.total else xlogx(own.right, tally.scale)
-    return Span(span.start, stop, span.grouped), Known(weight, impurity)
+        own.left, own.right, own.term = 0, own.total, own.total_term
+    if rank_of(words[stop - ONE]) != missing:
+        return span, Known(weight, tally.impurity, purity)
+    while stop > span.start and rank_of(words[stop - ONE]) == missing:
+        stop -= ONE
+        own = classes[class_of(words[stop])]
+        own.right, weight = own.right - weight_at(tally, span, stop), weight - weight_at(tally, span, stop)
+        if span.grouped or stop == span.start or not same_pair(words[stop - ONE], words[stop]):
+            purity += _renew_term(own, tally.scale)
+    return Span(span.start, stop, span.grouped), Known(weight, xlogx(weight, tally.scale) - purity, purity)
+
+
+@inline
+def _renew_term(own: np.record, scale: Scale) -> float:
+    """Of a class that has lost weight on the right. Returns the change."""
+    before, own.term = own.term, xlogx(own.right, scale)
+    return own.term - before
 
 
 @inline
@@ -108,6 +116,12 @@ def by_category(tally: Tally, span: Span, known: Known, least: float) -> tuple[f
             branch = 0
     if rest:  # the common category
         spread, heavy, n_branches = spread + xlogx(rest, scale), heavy + (rest >= least), n_branches + 1
-        for j in range(len(tally.present)):
-            purity += xlogx(classes[tally.present[j].label].right, scale)
+        n_words, n_classes, purity = (
+            span.stop - span.start,
+            np.uint64(len(tally.present)),
+            purity + known.purity,
+        )
+        for j in range(min(n_words, n_classes)):  # only the classes that have words have changed
+            label = pick(n_words < n_classes, class_of(words[span.start + j]), tally.present[j].label)
+            purity += _renew_term(classes[label], scale)
     return (known.impurity - spread + purity if heavy >= 2 else NO_SPLIT), spread, n_branches

@@ -6,9 +6,12 @@ The children get new room, and the parent keeps its rows for pruning.
 import numpy as np
 
 from comite.core.kernels import inline
+from comite.core.lanes import WIDTH, as_bits, count_bits, leading, load, spread, total, where
 from comite.trees.builder import NODES, ROWS, TreeBuilder, add_node, fits
 from comite.trees.ranks import Extent
-from comite.trees.words import ONE, Index, pick
+from comite.trees.words import ONE, ZERO, Index, pick
+
+_FEW_BRANCHES = np.uint64(4)  # get a pass each, since additions to one sum would wait for each other
 
 
 @inline
@@ -16,13 +19,8 @@ def share_out(
     tree: TreeBuilder, node: np.record, extent: Extent, missing: np.uint32, n_missing: Index
 ) -> bool:
     """`tree.ranks` has each row's branch, or `missing`. Returns whether there was room."""
-    weights, branches, cursors, shares = tree.weights, tree.ranks, tree.cursors, tree.shares
-    end, known = tree.used[ROWS], 0
-    for branch in range(extent.low, extent.high + ONE):
-        cursors[branch], shares[branch] = 0, 0
-    for i in range(node.stop - node.start):
-        cursors[branches[i]] += ONE
-        shares[branches[i]] += weights[node.start + i]
+    cursors, shares, end, known = tree.cursors, tree.shares, tree.used[ROWS], 0
+    _weigh_branches(tree, node, extent)
     for branch in range(extent.low, extent.high + ONE):
         if cursors[branch]:
             add_node(tree, branch, end, end, False)
@@ -37,6 +35,22 @@ def share_out(
         _among_many(tree, node, missing, known)
     tree.used[ROWS] = end
     return True
+
+
+@inline
+def _weigh_branches(tree: TreeBuilder, node: np.record, extent: Extent) -> None:
+    """Each one's rows into `cursors`, and their weight into `shares`."""
+    size, few = node.stop - node.start, extent.high < extent.low + _FEW_BRANCHES
+    for branch in range(extent.low, extent.high + ONE):
+        n_rows, sums = ZERO, spread(np.int64(0))
+        for i in range(ZERO, size if few else ZERO, WIDTH):
+            own = leading(size - i) & ((load(tree.ranks, i) ^ branch) < 1)
+            n_rows += count_bits(as_bits(own))
+            sums = sums + where(own, load(tree.weights, node.start + i), 0)
+        tree.cursors[branch], tree.shares[branch] = n_rows, total(sums)
+    for i in range(ZERO if few else size):
+        tree.cursors[tree.ranks[i]] += ONE
+        tree.shares[tree.ranks[i]] += tree.weights[node.start + i]
 
 
 @inline

@@ -44,6 +44,12 @@ def same_rank(word: np.uint64, other: np.uint64) -> np.bool_:
 
 
 @inline
+def same_pair(word: np.uint64, other: np.uint64) -> np.bool_:
+    """Of a rank and a class."""
+    return (word ^ other) < np.uint64(2**24)
+
+
+@inline
 def class_of(word: np.uint64) -> np.uint64:
     return (word >> np.uint64(24)) & np.uint64(0xFFFF)
 
