@@ -29,6 +29,8 @@ def test_the_bundled_recipe_has_33_attributes_from_pinned_files(tmp_path):
         "1 +",
         "7",
         "-" * 600 + "income",
+        "~" * 490 + "income",
+        "income" + "{" * 200 + "1-0.*.7",
     ],
 )
 def test_a_formula_is_only_arithmetic(tmp_path, formula):

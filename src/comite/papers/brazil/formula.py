@@ -7,7 +7,7 @@ from typing import Any
 
 from comite.errors import ComiteError
 
-MAX_LENGTH = 500  # also keeps the walk far from Python's recursion limit
+MAX_LENGTH = 500
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -21,7 +21,10 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 def inputs(formula: str) -> set[str]:
     """The columns that a formula names. Anything but columns, numbers and + - * / ( ) is refused."""
     names: set[str] = set()
-    _walk(_parse(formula), lambda name: names.add(name), lambda *_: None)
+    try:
+        _walk(_parse(formula), lambda name: names.add(name), lambda *_: None)
+    except (MemoryError, RecursionError):  # the first is how Python's parser says that its stack is full
+        raise ComiteError("a formula is nested too deeply; split it into two") from None
     if not names:
         raise ComiteError(f"the formula {formula!r} names no column")
     return names
